@@ -1,5 +1,6 @@
 // Runs the same checkers on an earlier tree, without a checkout: what has not changed since is read from disk.
 import { git, readBlobs, splitNul } from "../platform/git.ts";
+import { listTree } from "../platform/git_tree.ts";
 import { splitLines } from "../platform/text.ts";
 import { readCommitLog } from "../project/commit_log.ts";
 import { FileTree } from "../project/file_tree.ts";
@@ -23,7 +24,7 @@ export async function compareWithBase(
   const current = await workTreeSubject(project, request.files);
   if (current.documents.length === 0) return { issues: [], isInherited: [], filesChecked: 0 };
   const { env } = base;
-  const files = splitNul(await git(project.root, ["ls-tree", "-r", "-z", "--name-only", base.tree], { env }));
+  const files = (await listTree(project.root, base.tree, { env })).map(({ path }) => path);
   const history = withVanished(await current.history, files);
   const baseAge = history.commits.findIndex(({ id }) => id === base.commit);
   const now = await runCheckers(

@@ -1,6 +1,7 @@
 import { CaiError } from "../platform/errors.ts";
 import { entryInfo } from "../platform/files.ts";
-import { git, maybeCommit, readBlobs, splitNul } from "../platform/git.ts";
+import { git, maybeCommit, readBlobs } from "../platform/git.ts";
+import { listTree, SUBMODULE_MODE } from "../platform/git_tree.ts";
 import { openProject } from "../project/project.ts";
 
 /** The files of the work tree or of one commit. A guard reads through this, so it can judge either. */
@@ -46,11 +47,8 @@ export function lackingContents(): CaiError {
 }
 
 async function listBlobs(root: string, tree: string): Promise<Map<string, string>> {
-  const entries = splitNul(await git(root, ["ls-tree", "-r", "-z", tree]));
-  return new Map(entries.flatMap((entry) => {
-    const [, id, path] = /^\d+ blob (\w+)\t(.*)$/s.exec(entry) ?? [];
-    return id ? [[path!, id]] : [];
-  }));
+  const blobs = (await listTree(root, tree)).filter(({ mode }) => mode !== SUBMODULE_MODE);
+  return new Map(blobs.map(({ path, id }) => [path, id]));
 }
 
 export interface TextFile {

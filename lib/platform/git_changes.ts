@@ -1,5 +1,6 @@
 import type { CaptureOptions } from "./capture.ts";
 import { git, readBlobs, splitNul } from "./git.ts";
+import { SUBMODULE_MODE } from "./git_tree.ts";
 
 /** One file that differs between two trees. An addition has no `oldPath`, a removal no `newPath`. */
 export interface ChangedFile {
@@ -14,8 +15,6 @@ export interface FileChange extends ChangedFile {
   before?: string;
   after?: string;
 }
-
-const GITLINK_MODE = "160000";
 
 /** What differs between two commits or trees, following renames. */
 export async function changedFiles(
@@ -32,8 +31,8 @@ export async function changedFiles(
     if (status !== "A") file.oldPath = fields[index + 1];
     if (status.startsWith("R")) index++;
     if (status !== "D") file.newPath = fields[index + 1];
-    if (file.oldPath && oldMode !== GITLINK_MODE) file.oldBlob = oldBlob;
-    if (file.newPath && newMode !== GITLINK_MODE) file.newBlob = newBlob;
+    if (file.oldPath && oldMode !== SUBMODULE_MODE) file.oldBlob = oldBlob;
+    if (file.newPath && newMode !== SUBMODULE_MODE) file.newBlob = newBlob;
     files.push(file);
   }
   return files;

@@ -5,7 +5,7 @@ import { type DirtyPath, readStatus, type WorkTreeStatus } from "../platform/git
 import { keyOf } from "../platform/hash.ts";
 import { join, resolve } from "../platform/paths.ts";
 import { prepareCachePath, readState, writeCache } from "../state/cache.ts";
-import { editTree } from "./tree_edit.ts";
+import { throughIndex } from "./tree_edit.ts";
 
 export interface Snapshot {
   /** Equal for equal content, whatever is committed or staged. */
@@ -67,7 +67,7 @@ export async function takeSnapshot(root: string, status: WorkTreeStatus): Promis
     return repository || (infos[index]?.size ?? 0) > MAX_STORED_FILE_BYTES ? [[path, stamps[index]!]] : [];
   }));
   const stored = dirty.map(({ path }) => path).filter((path) => !Object.hasOwn(opaque, path));
-  const tree = stored.length === 0 ? (await snapshotOfCommit(root, status.head)).tree : await editTree(
+  const tree = stored.length === 0 ? (await snapshotOfCommit(root, status.head)).tree : await throughIndex(
     root,
     status.head,
     ["--add", "--remove", "--replace", "--stdin"],

@@ -1,5 +1,6 @@
 import { remove } from "../platform/files.ts";
 import { git } from "../platform/git.ts";
+import type { TreeEntry } from "../platform/git_tree.ts";
 import { CACHE_FOLDER, prepareCachePath } from "../state/cache.ts";
 
 /** The user's settings and hooks for their own index must not apply to cai's. */
@@ -12,10 +13,24 @@ export const PLAIN_INDEX: readonly string[] = [
 ].flatMap((setting) => ["-c", setting]);
 
 /**
- * The tree that results from `git update-index` with these options and input records on top of `base`.
+ * The tree of `base` without the paths in `remove`, and then with the entries in `add`.
  * `objects` is the environment that says where git stores it, if not in the repository.
  */
-export async function editTree(
+export function editTree(
+  root: string,
+  base: string,
+  { remove = [], add = [] }: { remove?: readonly string[]; add?: readonly TreeEntry[] },
+  objects?: Record<string, string>,
+): Promise<string> {
+  const records = [
+    ...remove.map((path) => `0 ${"0".repeat(base.length)}\t${path}`),
+    ...add.map(({ mode, id, path }) => `${mode} ${id}\t${path}`),
+  ];
+  return throughIndex(root, base, ["--index-info"], records, objects);
+}
+
+/** The tree that results from `git update-index` with these options and input records on top of `base`. */
+export async function throughIndex(
   root: string,
   base: string | undefined,
   options: readonly string[],

@@ -1,9 +1,6 @@
-import { capture } from "../platform/capture.ts";
 import { CaiError } from "../platform/errors.ts";
 import { exists } from "../platform/files.ts";
-import { basename } from "../platform/paths.ts";
-import { SYSTEM } from "../platform/shell.ts";
-import { splitLines } from "../platform/text.ts";
+import { programsOnPath } from "../platform/programs.ts";
 import { HOST_NAMES, type HostName, hostsInUse } from "../project/instructions.ts";
 import { HOST_CONFIGS } from "./host_configs.ts";
 
@@ -23,13 +20,4 @@ export async function detectHosts(root: string): Promise<HostName[]> {
     inUse.includes(host) || HOST_CONFIGS[host].programs.some((program) => installed.has(program))
   );
   return found.length > 0 ? found : exists(root, "AGENTS.md") ? ["claude", "codex"] : ["claude"];
-}
-
-/** cai may not read the PATH's folders, so it asks the shell. None of the programs is started. */
-export async function programsOnPath(root: string, names: readonly string[]): Promise<Set<string>> {
-  const output = SYSTEM === "windows"
-    ? await capture("where.exe", names, root)
-    : await capture("/bin/sh", ["-c", 'for name; do command -v -- "$name"; done', "sh", ...names], root);
-  const paths = splitLines(new TextDecoder().decode(output?.stdout));
-  return new Set(paths.map((path) => basename(path).replace(/\.(?:exe|cmd|bat)$/i, "")));
 }

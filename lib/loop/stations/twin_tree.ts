@@ -3,12 +3,9 @@ import { roleFinder, twinFolderOf } from "../../guards/file_roles.ts";
 import { treeView } from "../../guards/repo_view.ts";
 import { readSpecs, traceSpecs } from "../../guards/trace.ts";
 import { git } from "../../platform/git.ts";
+import { listTree } from "../../platform/git_tree.ts";
 import { editTree } from "../../project/tree_edit.ts";
 import type { Feature } from "../feature.ts";
-
-function removals(paths: readonly string[], anyId: string): string[] {
-  return paths.map((path) => `0 ${"0".repeat(anyId.length)}\t${path}`);
-}
 
 /** A commit of the branch's files without any test, and without a history that would show them. */
 export async function blindCommit({ root, slug, policy: { config } }: Feature, tip: string): Promise<string> {
@@ -19,18 +16,13 @@ export async function blindCommit({ root, slug, policy: { config } }: Feature, t
   const hidden = (await view.files()).filter((path) =>
     roleOf(path) === "test" || (traced.has(path) && roleOf(path) !== "twin")
   );
-  const tree = await editTree(root, tip, ["--index-info"], removals(hidden, tip));
+  const tree = await editTree(root, tip, { remove: hidden });
   return (await git(root, ["commit-tree", "-m", `The spec of ${slug}, without tests`, tree])).trim();
 }
 
 /** The branch's tree with the twin's folder taken from `work`. */
 export async function withTwin({ root, policy: { config } }: Feature, tip: string, work: string): Promise<string> {
-  const list = async (tree: string, ...flags: string[]): Promise<string[]> =>
-    (await git(root, ["ls-tree", "-r", "-z", ...flags, tree, "--", `${twinFolderOf(config)}/`])).split("\0").filter(
-      Boolean,
-    );
-  return await editTree(root, tip, ["--index-info"], [
-    ...removals(await list(tip, "--name-only"), tip),
-    ...await list(work),
-  ]);
+  const under = twinFolderOf(config);
+  const [former, add] = await Promise.all([listTree(root, tip, { under }), listTree(root, work, { under })]);
+  return await editTree(root, tip, { remove: former.map(({ path }) => path), add });
 }

@@ -1,10 +1,10 @@
 // What the stop gate will run here, and whether it can.
 import { exists } from "../../platform/files.ts";
+import { programsOnPath } from "../../platform/programs.ts";
 import { counted } from "../../platform/text.ts";
 import { selectSteps } from "../../verify/check_steps.ts";
 import type { Plan } from "../../verify/plan.ts";
 import { programsOf, type Step } from "../../verify/step.ts";
-import { programsOnPath } from "../detect.ts";
 import { failure, type Finding, fine, warning } from "./check.ts";
 
 /** The project's steps that a stop runs, besides drift. */
@@ -21,7 +21,7 @@ export async function gateFindings(root: string, plan: Plan): Promise<Finding[]>
     const advice = 'Name one in .cai/config.json, as in {"verify": {"steps": {"check": "make check"}}}.';
     return [warning("No check of the code was found, so the gate sees only drift and criteria", advice)];
   }
-  const onPath = await programsOnPath(root, [...new Set(steps.flatMap((step) => outsidePrograms(root, step)))]);
+  const onPath = await programsOnPath(root, steps.flatMap((step) => outsidePrograms(root, step)));
   const stuck = steps.flatMap((step) => {
     const missing = outsidePrograms(root, step).find((program) => !onPath.has(program));
     const cause = step.notInstalled ?? (missing && `${missing} is not on the PATH`);

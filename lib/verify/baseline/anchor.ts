@@ -1,6 +1,7 @@
 // Which states of the repository an agent is not to blame for.
 import { git, maybeCommit, maybeGit, splitNul } from "../../platform/git.ts";
 import { changedFiles } from "../../platform/git_changes.ts";
+import { listTree } from "../../platform/git_tree.ts";
 import { type Snapshot, snapshotEnvironment, snapshotOfCommit } from "../../project/snapshot.ts";
 import { editTree } from "../../project/tree_edit.ts";
 
@@ -114,11 +115,8 @@ async function moveOnto(root: string, anchor: Anchor, commit: string): Promise<A
   if (uncommitted.length === 0) return { ...anchor, snapshot: await snapshotOfCommit(root, commit) };
 
   const incoming = new Set(await pathsOf(commit));
-  const rows = splitNul(await git(root, ["ls-tree", "-r", "-z", anchor.snapshot.tree], { env }));
-  const rowOf = new Map(rows.map((row) => [row.slice(row.indexOf("\t") + 1), row]));
-  const records = uncommitted.filter((path) => !incoming.has(path)).map((path) =>
-    rowOf.get(path) ?? `0 ${"0".repeat(commit.length)}\t${path}`
-  );
-  const tree = await editTree(root, commit, ["--index-info"], records, env);
+  const kept = new Set(uncommitted.filter((path) => !incoming.has(path)));
+  const entries = (await listTree(root, anchor.snapshot.tree, { env })).filter(({ path }) => kept.has(path));
+  const tree = await editTree(root, commit, { remove: [...kept], add: entries }, env);
   return { ...anchor, snapshot: { id: tree, tree, commit, opaque: anchor.snapshot.opaque } };
 }

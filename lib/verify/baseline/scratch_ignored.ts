@@ -1,6 +1,7 @@
 // Gives a copy of the anchor what git does not hold, without letting it see the work tree's newer code.
 import { entryInfo, exists, listFolder, readText, realPathInside, remove, walkFiles } from "../../platform/files.ts";
 import { git, splitNul } from "../../platform/git.ts";
+import { listTree, SUBMODULE_MODE } from "../../platform/git_tree.ts";
 import { createLinks, type Link } from "../../platform/links.ts";
 import { basename, dirname, isAbsolute, isInside, join, relative } from "../../platform/paths.ts";
 import { prependPath } from "../../platform/shell.ts";
@@ -83,8 +84,8 @@ function linkTo(root: string, tree: string, path: string, target: string): Link 
 
 async function submodulesOf(root: string, { snapshot, env }: Base): Promise<string[]> {
   if (!exists(root, ".gitmodules")) return [];
-  const rows = splitNul(await git(root, ["ls-tree", "-r", "-d", "-z", snapshot.tree], { env }));
-  return rows.filter((row) => row.startsWith("160000")).map((row) => row.slice(row.indexOf("\t") + 1));
+  const entries = await listTree(root, snapshot.tree, { env });
+  return entries.filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path }) => path);
 }
 
 /** Links each installed package, and points the links to workspace packages at the copy. */

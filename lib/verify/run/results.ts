@@ -1,9 +1,8 @@
 // One store is both the cache of passes and the record of baselines.
-import { capture } from "../../platform/capture.ts";
 import { entryInfo, stampOf } from "../../platform/files.ts";
 import { keyOf } from "../../platform/hash.ts";
 import { join } from "../../platform/paths.ts";
-import { commandLine, shellLaunch, SYSTEM } from "../../platform/shell.ts";
+import { programsOnPath } from "../../platform/programs.ts";
 import { HOUR_MS } from "../../platform/time.ts";
 import type { Snapshot } from "../../project/snapshot.ts";
 import { readState, writeCache } from "../../state/cache.ts";
@@ -23,7 +22,7 @@ interface Stored {
 }
 
 export class ResultStore {
-  #programs: Promise<string[]> | undefined;
+  #programs: Promise<Map<string, string>> | undefined;
 
   constructor(readonly root: string, readonly steps: readonly Step[], readonly timeoutSeconds: number) {}
 
@@ -51,21 +50,12 @@ export class ResultStore {
       ...INSTALL_MARKS.map((mark) => join(folder, mark)),
       ...programsOf(step).map((program) => join(folder, program)),
     ]);
-    const listed = await (this.#programs ??= listPrograms(this.root, this.steps.flatMap(programsOf)));
-    const own = listed.filter((line) => programsOf(step).some((program) => line.includes(program)));
+    const listed = await (this.#programs ??= programsOnPath(this.root, this.steps.flatMap(programsOf)));
+    const own = programsOf(step).map((program) => listed.get(program));
     return await keyOf([own, installs.map((path) => stampOf(entryInfo(this.root, path)))]);
   }
 }
 
 async function fileOf(snapshot: Snapshot, { name, dir, lines }: Step): Promise<string> {
   return `results/${await keyOf([snapshot.id, name, dir, lines])}.state`;
-}
-
-/** cai may not look outside the repository, so a shell describes the programs on the PATH. */
-async function listPrograms(root: string, programs: readonly string[]): Promise<string[]> {
-  const names = commandLine([...new Set(programs)]);
-  const { program, args } = SYSTEM === "windows"
-    ? { program: "where", args: ["/t", ...new Set(programs)] }
-    : shellLaunch(`for name in ${names}; do ls -lLi "$(command -v "$name")"; done`);
-  return new TextDecoder().decode((await capture(program, args, root))?.stdout).split("\n");
 }

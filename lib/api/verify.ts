@@ -49,10 +49,11 @@ export async function verify({ root, accept, since, ...options }: VerifyOptions)
   const project = openProject(await findRoot(root));
   const status = await project.status();
   const commit = since === undefined ? status?.head : await mergeBase(project.root, since);
-  return await runVerification(project, {
+  const { report } = await runVerification(project, {
     ...options,
     anchor: status && await anchorOfCommit(project.root, commit),
     onlyNew: since !== undefined,
     criteria: accept ? readCriteria(project) : [],
   });
+  return report;
 }

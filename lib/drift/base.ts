@@ -3,6 +3,7 @@ import { git, readBlobs, splitNul } from "../platform/git.ts";
 import { listTree } from "../platform/git_tree.ts";
 import { splitLines } from "../platform/text.ts";
 import { readCommitLog } from "../project/commit_log.ts";
+import { isDeclaringFile } from "../project/declaring_files.ts";
 import { FileTree } from "../project/file_tree.ts";
 import { History } from "../project/history.ts";
 import type { DriftIssue } from "./issue.ts";
@@ -11,10 +12,6 @@ import { followRenames } from "./paths/renames.ts";
 import type { CheckRequest, WatchedProject } from "./result_cache.ts";
 import { runCheckers } from "./run.ts";
 import { type Subject, workTreeSubject } from "./subject.ts";
-
-/** What checkers read: documents, manifests, task files and ignore rules, but no source code. */
-const DECLARING_FILE =
-  /(?:^|\/)\.?[^/.]*$|\.(?:md[cx]?|markdown|jsonc?|toml|ya?ml|xml|gradle|kts|mod|txt|mk|make|just|justfile|gemspec)$|tasks\//i;
 
 export async function compareWithBase(
   project: WatchedProject,
@@ -76,7 +73,7 @@ async function projectAt(
   now: FileTree,
 ): Promise<WatchedProject> {
   const differing = splitNul(await git(project.root, ["diff-index", "-z", "--name-only", id, "--"], { env }));
-  const changed = differing.filter((path) => tree.isFile(path) && DECLARING_FILE.test(path));
+  const changed = differing.filter((path) => tree.isFile(path) && isDeclaringFile(path));
   const texts = await readBlobs(project.root, changed.map((path) => `${id}:${path}`), { env });
   const textOf = new Map(changed.map((path, index) => [path, texts[index]]));
   const isNew = (path: string): boolean => now.has(path) && !tree.has(path);

@@ -5,6 +5,8 @@ export interface DirtyPath {
   untracked: boolean;
   /** A submodule, or another repository or worktree that lies inside this one. */
   repository: boolean;
+  /** "MODE,ID" of the file in HEAD. */
+  committed?: string;
 }
 
 export interface WorkTreeStatus {
@@ -44,7 +46,8 @@ export async function readStatus(root: string): Promise<WorkTreeStatus | undefin
     if (isCaiState(path)) continue;
     const untracked = kind === "?";
     const repository = untracked ? path.endsWith("/") : value?.startsWith("S") === true;
-    status.dirty.push({ path: path.replace(/\/$/, ""), untracked, repository });
+    const committed = kind === "1" && fields[3] !== "000000" ? `${fields[3]},${fields[6]}` : undefined;
+    status.dirty.push({ path: path.replace(/\/$/, ""), untracked, repository, committed });
   }
   return status;
 }

@@ -3,8 +3,9 @@ import { basename } from "./paths.ts";
 import { SYSTEM } from "./shell.ts";
 import { splitLines } from "./text.ts";
 
-/** One line for each program, which ends in its path. A command of the shell itself has only a name. */
-const DESCRIBE = 'for name; do path=$(command -v -- "$name") && { ls -lLi -- "$path" || echo "$name"; }; done';
+/** Lines that end in a program's path. A command of the shell itself has only a name, which ls passes over. */
+const DESCRIBE =
+  `set -f; IFS='\n'; found=$(for name; do command -v -- "$name"; done); echo "$found"; exec ls -lLi -- $found`;
 
 /**
  * Those of `names` that the PATH has, each with a description that changes when the program is replaced.
@@ -17,6 +18,6 @@ export async function programsOnPath(root: string, names: readonly string[]): Pr
     ? await capture("where.exe", ["/t", ...wanted], root)
     : await capture("/bin/sh", ["-c", DESCRIBE, "sh", ...wanted], root);
   const lines = splitLines(new TextDecoder().decode(output?.stdout)).filter(Boolean);
-  // Of several with one name, the first is the one that runs.
-  return new Map(lines.reverse().map((line) => [basename(line).replace(/\.(?:exe|cmd|bat)$/i, ""), line]));
+  const byName = Map.groupBy(lines, (line) => basename(line).replace(/\.(?:exe|cmd|bat)$/i, ""));
+  return new Map([...byName].filter(([name]) => wanted.has(name)).map(([name, own]) => [name, own.join("\n")]));
 }

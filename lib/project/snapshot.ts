@@ -1,11 +1,13 @@
 // A snapshot is a git tree of the work tree, built with cai's own index and object folder.
-import { entryInfo, hasSettled, stampOf } from "../platform/files.ts";
+import { entryInfo, exists, hasSettled, stampOf } from "../platform/files.ts";
 import { git, maybeGit } from "../platform/git.ts";
 import { type DirtyPath, readStatus, type WorkTreeStatus } from "../platform/git_status.ts";
 import { keyOf } from "../platform/hash.ts";
-import { join, resolve } from "../platform/paths.ts";
-import { prepareCachePath, readState, writeCache } from "../state/cache.ts";
-import { throughIndex } from "./tree_edit.ts";
+import { join } from "../platform/paths.ts";
+import { CACHE_FOLDER, prepareCachePath, readState, writeCache } from "../state/cache.ts";
+import { storeFiles } from "./file_blobs.ts";
+import { objectFolderOf } from "./git_folder.ts";
+import { editTree } from "./tree_edit.ts";
 
 export interface Snapshot {
   /** Equal for equal content, whatever is committed or staged. */
@@ -15,24 +17,19 @@ export interface Snapshot {
   commit?: string;
   /** What the tree does not hold, each with a stamp: very large files, and submodules with changes. */
   opaque: Record<string, string>;
+  /** Whether the tree is that of `commit`, which git keeps. */
+  isCommitted?: boolean;
 }
 
 export const SNAPSHOT_OBJECTS = "objects";
 export const LAST_SNAPSHOT = "snapshot.state";
 const MAX_STORED_FILE_BYTES = 8 * 1024 * 1024;
 
-const objectFolders = new Map<string, string>();
-
-/** The absolute path of the repository's own object folder. */
-export async function objectFolderOf(root: string): Promise<string> {
-  if (!objectFolders.has(root)) {
-    objectFolders.set(root, resolve(root, (await git(root, ["rev-parse", "--git-path", "objects"])).trim()));
-  }
-  return objectFolders.get(root)!;
-}
-
 /** Snapshots expire, and the cache may be cleared. */
-export async function isStillStored(root: string, { tree }: Snapshot): Promise<boolean> {
+export async function isStillStored(root: string, { tree, isCommitted }: Snapshot): Promise<boolean> {
+  if (isCommitted || exists(root, `${CACHE_FOLDER}/${SNAPSHOT_OBJECTS}/${tree.slice(0, 2)}/${tree.slice(2)}`)) {
+    return true;
+  }
   return await maybeGit(root, ["cat-file", "-e", tree], { env: await snapshotEnvironment(root) }) !== undefined;
 }
 
@@ -49,7 +46,7 @@ export async function snapshotEnvironment(root: string): Promise<Record<string, 
 export async function snapshotOfCommit(root: string, commit: string | undefined): Promise<Snapshot> {
   const named = commit ? ["rev-parse", `${commit}^{tree}`] : ["hash-object", "-t", "tree", "--stdin"];
   const tree = (await git(root, named)).trim();
-  return { id: tree, tree, commit, opaque: {} };
+  return { id: tree, tree, commit, opaque: {}, isCommitted: true };
 }
 
 /** The content of the work tree, untracked files included. While no file is touched it starts no process. */
@@ -66,18 +63,20 @@ export async function takeSnapshot(root: string, status: WorkTreeStatus): Promis
   const opaque = Object.fromEntries(dirty.flatMap(({ path, repository }, index) => {
     return repository || (infos[index]?.size ?? 0) > MAX_STORED_FILE_BYTES ? [[path, stamps[index]!]] : [];
   }));
-  const stored = dirty.map(({ path }) => path).filter((path) => !Object.hasOwn(opaque, path));
-  const tree = stored.length === 0 ? (await snapshotOfCommit(root, status.head)).tree : await throughIndex(
-    root,
-    status.head,
-    ["--add", "--remove", "--replace", "--stdin"],
-    stored,
-    await snapshotEnvironment(root),
-  );
+  const stored = dirty.filter(({ path }) => !Object.hasOwn(opaque, path));
+  const { tree, isCommitted } = stored.length === 0
+    ? await snapshotOfCommit(root, status.head)
+    : { tree: await treeWith(root, status.head, stored), isCommitted: false };
   const id = Object.keys(opaque).length === 0 ? tree : `${tree}-${await keyOf(opaque)}`;
-  const snapshot = { id, tree, commit: status.head, opaque };
+  const snapshot = { id, tree, commit: status.head, opaque, isCommitted };
   if (infos.every((info) => hasSettled(info, started))) writeCache(root, LAST_SNAPSHOT, 1, { fingerprint, snapshot });
   return snapshot;
+}
+
+async function treeWith(root: string, head: string | undefined, files: readonly DirtyPath[]): Promise<string> {
+  const objects = await snapshotEnvironment(root);
+  const add = await storeFiles(root, files, objects);
+  return await editTree(root, head, { remove: files.map(({ path }) => path), add }, objects);
 }
 
 async function stampOfEntry(root: string, entry: DirtyPath, info: Deno.FileInfo | undefined): Promise<string> {

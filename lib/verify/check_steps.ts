@@ -1,26 +1,20 @@
 // Runs the planned steps on the work tree and compares their failures with the baselines.
 import { changedFiles } from "../platform/git_changes.ts";
 import { readStatus } from "../platform/git_status.ts";
-import type { FileView } from "../project/ecosystems/ecosystem.ts";
-import { type Snapshot, snapshotEnvironment, takeSnapshot } from "../project/snapshot.ts";
-import { affectedPackages } from "./baseline/affected.ts";
-import type { Base } from "./baseline/base.ts";
+import { snapshotEnvironment, takeSnapshot } from "../project/snapshot.ts";
 import { editsSince } from "./baseline/edits.ts";
 import { type Baseline, measureBaselines } from "./baseline/measure.ts";
-import { removeScratch } from "./baseline/scratch.ts";
 import { noteUnreached } from "./baseline/unreached.ts";
 import { judgeStep, markEchoes, type Past, skippedReport } from "./judge.ts";
 import type { Plan } from "./plan.ts";
-import type { StepReport, VerifyReport } from "./report.ts";
+import { type StepReport, UNAFFECTED, type VerifyReport } from "./report.ts";
 import { secondTry } from "./run/flaky.ts";
-import { narrowStep } from "./run/narrow.ts";
 import { ResultStore } from "./run/results.ts";
-import { Runner, type RunnerOptions, type StepRun } from "./run/runner.ts";
+import { Runner, type StepRun } from "./run/runner.ts";
 import { runInOrder, withPrerequisites } from "./run/schedule.ts";
-import { upwards } from "./stacks/stack.ts";
+import { removeScratch } from "./run/sweep.ts";
+import type { Scene } from "./scene.ts";
 import type { Step } from "./step.ts";
-
-export const UNAFFECTED = "nothing that it checks has changed";
 
 export interface StepSelection {
   full?: boolean;
@@ -31,21 +25,11 @@ export interface StepSelection {
   reuse?: boolean;
 }
 
-export interface StepContext {
-  plan: Plan;
-  view: FileView;
-  /** Absent without git. */
-  snapshot?: Snapshot;
-  bases: readonly Base[];
-  /** What changed since the last stop at which nothing was new, if there was one. */
-  changedSinceClean?: readonly string[];
-  runner: RunnerOptions;
-  /** Gets what is running whenever that changes. */
-  onProgress?(running: readonly string[]): void;
-}
-
 /** The plan with each step that these options leave out marked as skipped. */
-export function selectSteps({ steps, settings }: Plan, { full, skipAdapters, reuse }: StepSelection): Step[] {
+export function selectSteps(
+  { steps, settings }: Pick<Plan, "steps" | "settings">,
+  { full, skipAdapters, reuse }: StepSelection,
+): Step[] {
   return steps.map((step) => {
     if (step.skipped) return step;
     if (step.phase === "test" && !full && !(reuse && settings.full)) {
@@ -58,28 +42,28 @@ export function selectSteps({ steps, settings }: Plan, { full, skipAdapters, reu
 /** Call this while holding the gate's lock. */
 export async function checkSteps(
   selection: StepSelection,
-  context: StepContext,
+  scene: Scene,
 ): Promise<Pick<VerifyReport, "steps" | "rewritten">> {
-  const { plan, bases, runner: { root } } = context;
+  const { plan, bases, runner: { root } } = scene;
   const present = bases[0]?.changed.flatMap(({ newPath }) => newPath ?? []);
-  const steps = selectSteps(plan, selection).map((
-    step,
-  ) => (selection.changed && present ? narrowStep(step, present) : step));
+  let steps = selectSteps(plan, selection);
+  if (selection.changed && present) {
+    const { narrowStep } = await import("./run/narrow.ts");
+    steps = steps.map((step) => narrowStep(step, present));
+  }
   const active = steps.filter(({ skipped }) => !skipped);
-  const due = selection.reuse && bases.length > 0 ? await affectedSteps(active, context) : active;
-  const store = new ResultStore(root, plan.steps, context.runner.timeoutSeconds);
+  const due = selection.reuse && bases.length > 0 ? await affectedSteps(active, scene) : active;
+  const store = new ResultStore(root, due, scene.runner.timeoutSeconds);
   removeScratch(root);
-  const runs = await runSteps(due, selection, store, context);
-  const rewritten = await storeRuns(runs, store, context);
-  const pasts = await measurePasts(runs, store, context);
+  const runs = await runSteps(due, selection, store, scene);
+  const rewritten = await storeRuns(runs, store, scene);
+  const pasts = await measurePasts(runs, store, scene);
 
-  const listed = new Set(context.view.files);
-  const isIgnored = (file: string): boolean => !upwards(file).some((path) => listed.has(path));
-  const reports = steps.map((step): StepReport => {
+  const reports = await Promise.all(steps.map(async (step): Promise<StepReport> => {
     const run = runs.get(step);
     if (!run) return skippedReport(step, step.skipped ?? UNAFFECTED);
-    const judged = judgeStep(step, run, pasts.get(step.name) ?? [], isIgnored);
-    const report = { ...noteUnreached(judged, present ?? [], plan.packages, context.view), cached: run.cached };
+    const judged = await judgeStep(step, run, pasts.get(step.name) ?? [], scene.view);
+    const report = { ...await noteUnreached(judged, present ?? [], scene), cached: run.cached };
     if (!selection.changed || !present) return report;
     const marked = report.diagnostics.map((found) => ({ ...found, inChangedFile: present.includes(found.file ?? "") }));
     // A narrowed step did not look at the other files, so it cannot say that they are fixed.
@@ -88,23 +72,29 @@ export async function checkSteps(
       ...report,
       diagnostics: marked.filter(({ label, inChangedFile }) => isWhole || inChangedFile || label !== "FIXED"),
     };
-  });
+  }));
   markEchoes(steps, reports);
   if (selection.reuse) {
     for (const [index, step] of steps.entries()) {
-      reports[index] = await secondTry(step, reports[index]!, context.runner);
+      reports[index] = await secondTry(step, reports[index]!, scene.runner);
     }
   }
   return { steps: reports, rewritten };
 }
 
 /** A step can have something new to say only if it is affected since each of the states in which it had not. */
-async function affectedSteps(active: readonly Step[], context: StepContext): Promise<Step[]> {
-  const { plan, view, bases, changedSinceClean, runner } = context;
-  const changes = [...bases.map(({ changedPaths }) => changedPaths), ...changedSinceClean ? [changedSinceClean] : []];
-  if (changes.some((paths) => paths.length === 0)) return [];
+async function affectedSteps(active: readonly Step[], scene: Scene): Promise<Step[]> {
+  const { plan, snapshot, cleanAt, bases, runner: { root } } = scene;
+  if (snapshot?.id === cleanAt?.id || bases.some(({ changedPaths }) => changedPaths.length === 0)) return [];
   if (active.every(({ scope = "." }) => scope === ".")) return [...active];
-  const tests = await Promise.all(changes.map((paths) => affectedPackages(runner.root, plan.packages, paths, view)));
+  const [{ affectedPackages }, states, view] = await Promise.all([
+    import("./baseline/affected.ts"),
+    scene.cleanStates(),
+    scene.view(),
+  ]);
+  const tests = await Promise.all(
+    states.map(({ changedPaths }) => affectedPackages(root, plan.packages, changedPaths, view)),
+  );
   const affected = active.filter(({ scope = "." }) => tests.every((isAffected) => isAffected(scope)));
   return withPrerequisites(affected, active, ({ outputMissing }) => outputMissing === true);
 }
@@ -115,9 +105,9 @@ async function runSteps(
   due: readonly Step[],
   { reuse }: StepSelection,
   store: ResultStore,
-  context: StepContext,
+  scene: Scene,
 ): Promise<Runs> {
-  const { snapshot, onProgress, runner: options } = context;
+  const { snapshot, onProgress, runner: options } = scene;
   const runner = new Runner(options);
   const running = new Set<string>();
   return await runInOrder(due, async (step) => {
@@ -135,7 +125,7 @@ async function runSteps(
 async function storeRuns(
   runs: Runs,
   store: ResultStore,
-  { snapshot, runner: { root } }: StepContext,
+  { snapshot, runner: { root } }: Scene,
 ): Promise<string[]> {
   const fresh = [...runs].filter(([, { cached }]) => !cached);
   const status = snapshot && fresh.length > 0 ? await readStatus(root) : undefined;
@@ -149,18 +139,17 @@ async function storeRuns(
   return [];
 }
 
-async function measurePasts(runs: Runs, store: ResultStore, context: StepContext): Promise<Map<string, Past[]>> {
-  const { plan, view, bases, runner, onProgress } = context;
+async function measurePasts(runs: Runs, store: ResultStore, scene: Scene): Promise<Map<string, Past[]>> {
+  const { plan, bases } = scene;
   const pasts = new Map<string, Past[]>(Array.from(runs.keys(), ({ name }) => [name, []]));
   const whole = (passed: boolean): Step[] =>
     [...runs].filter(([, run]) => run.passed === passed).map(([step]) =>
       plan.steps.find(({ name }) => name === step.name)!
     );
-  const onCopy = (steps: readonly Step[]): void => onProgress?.(steps.map(({ name }) => `baseline of ${name}`));
   for (const base of runs.size > 0 ? bases : []) {
     const baselines = base.changedPaths.length === 0
       ? new Map<string, Baseline>(Array.from(runs, ([{ name }, run]) => [name, run]))
-      : await measureBaselines(whole(false), whole(true), { base, view, store, runner, onCopy });
+      : await measureBaselines(whole(false), whole(true), base, store, scene);
     const wasRed = whole(false).map(({ name }) => baselines.get(name)!).some((then) =>
       "passed" in then && !then.passed
     );

@@ -1,4 +1,6 @@
 // Turns a step's run and its baselines into a report.
+import { ancestorsOf } from "../platform/paths.ts";
+import type { FileView } from "../project/ecosystems/ecosystem.ts";
 import { inEvery } from "./baseline/base.ts";
 import { compareFindings } from "./baseline/compare.ts";
 import type { Edits } from "./baseline/edits.ts";
@@ -7,6 +9,7 @@ import { type Diagnostic, type Finding, toDiagnostic } from "./output/diagnostic
 import { FAILURE_WORD } from "./output/formats.ts";
 import { HIDDEN_UNTIL_FIXED, type LabelledDiagnostic, type StepReport } from "./report.ts";
 import type { StepRun } from "./run/runner.ts";
+import type { Scene } from "./scene.ts";
 import type { Step } from "./step.ts";
 
 /** Unread output is shown as its last lines, not as hundreds of diagnostics. */
@@ -26,24 +29,19 @@ export function skippedReport({ name, command, dir }: Step, reason: string): Ste
 }
 
 /** A finding is new only if it is new against every one of `pasts`. With none, all are new. */
-export function judgeStep(
+export async function judgeStep(
   step: Step,
   run: StepRun,
   pasts: readonly Past[],
-  isIgnored: (file: string) => boolean,
-): StepReport {
+  view: Scene["view"],
+): Promise<StepReport> {
   const { name, command, dir } = step;
   const report = { name, command, cwd: dir, durationMs: run.durationMs, output: run.output || undefined };
   const measured = pasts.flatMap(({ baseline, edits }) => ("missing" in baseline ? [] : [{ ...baseline, edits }]));
   const comparisons = measured.map(({ findings, edits }) => compareFindings(findings, run.findings, edits));
   const [first = compareFindings([], run.findings), ...others] = comparisons;
-  // A linter may wander into build output, which nobody wrote and which the baseline lacks.
-  const isStray = ({ file, source, rule = "" }: Finding): boolean =>
-    step.phase === "adapter" && Boolean(source) && !/^TS\d/.test(rule) && isIgnored(file!);
-  const added = new Set(
-    inEvery([first, ...others].map((comparison) => comparison.added), (finding) => finding)
-      .filter((finding) => !isStray(finding)),
-  );
+  const unpaired = inEvery([first, ...others].map((comparison) => comparison.added), (finding) => finding);
+  const added = new Set(step.phase === "adapter" && unpaired[0] ? withoutStrays(unpaired, await view()) : unpaired);
 
   // A step that hangs or cannot start is the agent's doing only if it finished before, and with time to spare.
   const finishedBefore = measured.length > 0 &&
@@ -65,6 +63,14 @@ export function judgeStep(
       ...labelled(run.unfinished ? [] : first.fixed, "FIXED"),
     ],
   };
+}
+
+/** A linter may wander into build output, which nobody wrote and which the baseline lacks. */
+function withoutStrays(findings: readonly Finding[], { files }: FileView): Finding[] {
+  const listed = new Set(files);
+  return findings.filter(({ file = "", source, rule = "" }) =>
+    !source || /^TS\d/.test(rule) || [file, ...ancestorsOf(file)].some((path) => listed.has(path))
+  );
 }
 
 function whyUnmeasured([past]: readonly Past[]): string {

@@ -1,15 +1,16 @@
 // cai's own checks, as steps of the gate.
-import { checkDrift } from "../drift/check.ts";
 import { ERROR_CHECKERS } from "../drift/checker_names.ts";
 import type { DriftIssue } from "../drift/issue.ts";
-import { type DriftChange, driftSince } from "../drift/new_drift.ts";
+import type { DriftChange } from "../drift/new_drift.ts";
 import { brokenRules } from "../learn/enforce.ts";
 import { CaiError, describeError } from "../platform/errors.ts";
+import { isDeclaringFile } from "../project/declaring_files.ts";
 import type { Project } from "../project/project.ts";
 import { type Base, inEvery } from "./baseline/base.ts";
 import { labelled } from "./judge.ts";
 import { type Diagnostic, formatDiagnostic } from "./output/diagnostic.ts";
-import type { StepReport } from "./report.ts";
+import { type StepReport, UNAFFECTED } from "./report.ts";
+import type { Scene } from "./scene.ts";
 import { DRIFT_STEP } from "./step.ts";
 
 /** Warnings never block, so the checkers that give nothing else need not run. */
@@ -37,22 +38,43 @@ function errorsAmong(issues: readonly DriftIssue[]): Diagnostic[] {
   }));
 }
 
+async function allDrift(project: Project): Promise<{ issues: DriftIssue[]; filesChecked: number }> {
+  return (await import("../drift/check.ts")).checkDrift(project, ERRORS_ONLY);
+}
+
 export async function driftErrors(project: Project): Promise<Diagnostic[]> {
-  const { issues } = await checkDrift(project, ERRORS_ONLY);
+  const { issues } = await allDrift(project);
   const crash = issues.find(({ code }) => code === "CHECKER_ERROR");
   if (crash) throw new CaiError(crash.message);
   return errorsAmong(issues);
 }
 
 async function driftAgainst(project: Project, base: Base | undefined): Promise<DriftChange> {
-  if (base?.changedPaths.length) return await driftSince(project, { ...base.snapshot, env: base.env }, ERRORS_ONLY);
-  const { issues, filesChecked } = await checkDrift(project, ERRORS_ONLY);
+  if (base?.changedPaths.length) {
+    const { driftSince } = await import("../drift/new_drift.ts");
+    return await driftSince(project, { ...base.snapshot, env: base.env }, ERRORS_ONLY);
+  }
+  const { issues, filesChecked } = await allDrift(project);
   return base ? { added: [], inherited: issues, filesChecked } : { added: issues, inherited: [], filesChecked };
 }
 
-export function checkDocuments(project: Project, bases: readonly Base[], skip?: boolean): Promise<StepReport> {
+/** Documents make claims about which files exist and what manifests say. An edit inside source code touches neither. */
+function mayCauseDrift({ changed, unrecorded }: Base): boolean {
+  return unrecorded.length > 0 ||
+    changed.some(({ oldPath, newPath }) => oldPath !== newPath || isDeclaringFile(newPath!));
+}
+
+async function isUnaffected({ plan, bases, cleanStates }: Scene): Promise<boolean> {
+  // Where there is no other step, only this one can tell whether anything is checked at all.
+  if (bases.length === 0 || (plan.packages.length === 0 && plan.steps.every(({ skipped }) => skipped))) return false;
+  return !bases.every(mayCauseDrift) || !(await cleanStates()).every(mayCauseDrift);
+}
+
+export function checkDocuments(scene: Scene, options: { skipDrift?: boolean; reuse?: boolean }): Promise<StepReport> {
+  const { project, bases } = scene;
   return asStep(DRIFT_STEP, async () => {
-    if (skip) return { status: "skipped", reason: "--skip-drift", diagnostics: [] };
+    if (options.skipDrift) return { status: "skipped", reason: "--skip-drift", diagnostics: [] };
+    if (options.reuse && await isUnaffected(scene)) return { status: "skipped", reason: UNAFFECTED, diagnostics: [] };
     const changes = await Promise.all(
       (bases.length > 0 ? bases : [undefined]).map((base) => driftAgainst(project, base)),
     );

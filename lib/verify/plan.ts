@@ -28,9 +28,9 @@ export interface Plan {
 }
 
 /** Every step that the files in `view` call for. `root` is where tools are installed. */
-export function planSteps(root: string, view: FileView): Plan {
+export function planSteps(root: string, view: FileView, onDisk = (path: string): boolean => exists(root, path)): Plan {
   const listed = new Set(view.files);
-  const ground: Ground = { view, has: (path) => listed.has(path), onDisk: (path) => exists(root, path) };
+  const ground: Ground = { view, has: (path) => listed.has(path), onDisk };
   const all = readPackages(view);
   const isProduct = (found: Package): boolean =>
     found.workspace ? isProduct(found.workspace) : !SIDE_FOLDER.test(found.manifest);

@@ -65,6 +65,9 @@ export interface VerifyReport {
   totalDurationMs: number;
 }
 
+/** The reason of a step that a hook leaves out. */
+export const UNAFFECTED = "nothing that it checks has changed";
+
 /** The reason of a step whose new errors may have been there all along. */
 export const HIDDEN_UNTIL_FIXED = "no baseline: an error that is now fixed kept this check from finishing";
 

@@ -2,16 +2,16 @@
 import { findEscapeHatches, mayHoldEscapeHatch } from "../guards/escape_hatches.ts";
 import { join } from "../platform/paths.ts";
 import { shorten } from "../platform/text.ts";
-import type { FileView } from "../project/ecosystems/ecosystem.ts";
-import { type Base, withFormerFiles } from "./baseline/base.ts";
-import { type Plan, planSteps } from "./plan.ts";
+import type { Base } from "./baseline/base.ts";
+import type { GatePlan } from "./plan_cache.ts";
 import type { Shortcut } from "./report.ts";
+import type { Scene } from "./scene.ts";
 import { splitCommands } from "./stacks/script_safety.ts";
 import type { Step } from "./step.ts";
 
-export async function findShortcuts(root: string, plan: Plan, view: FileView, base: Base): Promise<Shortcut[]> {
+export async function findShortcuts({ plan, planAt }: Scene, base: Base): Promise<Shortcut[]> {
   if (base.changed.length === 0) return [];
-  const former = await withFormerFiles(base, view, (files) => planSteps(root, files));
+  const former = await planAt(base);
   const relevant = base.changed.filter(({ oldPath, newPath }) =>
     [oldPath, newPath].some((path) => path && mayHoldEscapeHatch(path))
   );
@@ -27,7 +27,7 @@ export async function findShortcuts(root: string, plan: Plan, view: FileView, ba
   ];
 }
 
-function weakenedSteps(former: Plan, plan: Plan, base: Base): Shortcut[] {
+function weakenedSteps(former: GatePlan, plan: GatePlan, base: Base): Shortcut[] {
   // A manifest that does not parse fails by itself, and says nothing about what was meant.
   if (plan.steps.some(({ broken }) => broken)) return [];
   const active = plan.steps.filter(({ skipped }) => !skipped);

@@ -7,6 +7,9 @@ export type Phase = (typeof PHASES)[number];
 /** The check of agent documents, which every plan ends with. */
 export const DRIFT_STEP = { name: "drift", command: "cai check --skip staleness" } as const;
 
+/** The name of every acceptance criterion's report. */
+export const ACCEPT_STEP = "accept";
+
 /** One check of the project. Paths are from the repository root, so a step also runs in a copy of it. */
 export interface Step {
   name: string;

@@ -1,40 +1,34 @@
 import { CaiError } from "../platform/errors.ts";
-import { currentView } from "../project/packages.ts";
 import type { Project } from "../project/project.ts";
-import { type Snapshot, takeSnapshot } from "../project/snapshot.ts";
 import { withLock } from "../state/cache.ts";
 import type { CriterionLine } from "./acceptance/documents.ts";
-import { ACCEPT_STEP, evaluateCriteria } from "./acceptance/evaluate.ts";
-import { type Anchor, followHistory } from "./baseline/anchor.ts";
-import { type Base, inEvery, openBase } from "./baseline/base.ts";
-import { checkSteps, type StepSelection, UNAFFECTED } from "./check_steps.ts";
+import { inEvery } from "./baseline/base.ts";
+import { checkSteps, type StepSelection } from "./check_steps.ts";
 import { checkDocuments, checkRules, driftErrors } from "./own_checks.ts";
-import { type Plan, planSteps } from "./plan.ts";
-import { diagnosticsOf, type Shortcut, type StepReport, type VerifyReport } from "./report.ts";
+import type { GatePlan } from "./plan_cache.ts";
+import { diagnosticsOf, type StepReport, UNAFFECTED, type VerifyReport } from "./report.ts";
 import { VERIFYING_VARIABLE } from "./run/environment.ts";
 import { sweepCache } from "./run/sweep.ts";
+import { openScene, type Scene, type SceneRequest } from "./scene.ts";
 import { findShortcuts } from "./shortcuts.ts";
+import { ACCEPT_STEP } from "./step.ts";
 
-export interface VerifyRequest extends StepSelection {
-  /** What failures are compared with. Absent without git. */
-  anchor?: Anchor;
-  /** The snapshot of the work tree, if the caller has taken it. */
-  snapshot?: Snapshot;
+export interface VerifyRequest extends SceneRequest, StepSelection {
   /** Fail only on what is new since the anchor, and look for shortcuts. */
   onlyNew?: boolean;
-  /** The last snapshot on which the same request found nothing new. */
-  cleanAt?: Snapshot;
   skipDrift?: boolean;
   /** Check nothing but the criteria. */
   onlyCriteria?: boolean;
   criteria?: readonly CriterionLine[];
-  deadline?: number;
-  signal?: AbortSignal;
-  onProgress?(running: readonly string[]): void;
 }
 
+type Findings = Pick<VerifyReport, "steps" | "shortcuts" | "rewritten">;
+
 /** Runs the project's checks. Two runs in one work tree take turns. */
-export async function runVerification(project: Project, request: VerifyRequest): Promise<VerifyReport> {
+export async function runVerification(
+  project: Project,
+  request: VerifyRequest,
+): Promise<{ report: VerifyReport; scene: Scene }> {
   if (Deno.env.get(VERIFYING_VARIABLE) === project.root) {
     throw new CaiError(
       "cai verify is being run by one of its own steps",
@@ -42,72 +36,50 @@ export async function runVerification(project: Project, request: VerifyRequest):
     );
   }
   const started = Date.now();
-  const { plan, ...found } = await withLock(project.root, "gate", () => check(project, request), request.signal);
-  const { steps } = found;
-  const failed = request.onlyNew
-    ? diagnosticsOf(steps, "REGRESSION").length > 0
-    : steps.some(({ status }) => status === "failed");
-  const unverified = reasonsForDoubt(steps, plan, request);
-  const verdict = failed ? "failed" : unverified.length > 0 ? "unverified" : "passed";
-  return { passed: verdict === "passed", verdict, unverified, ...found, totalDurationMs: Date.now() - started };
+  return await withLock(project.root, "gate", async () => {
+    const scene = await openScene(project, request);
+    const found = request.onlyCriteria ? { steps: [], shortcuts: [], rewritten: [] } : await check(scene, request);
+    const steps = [...found.steps, ...await checkCriteria(scene, request)];
+    sweepCache(project.root);
+    const failed = request.onlyNew
+      ? diagnosticsOf(steps, "REGRESSION").length > 0
+      : steps.some(({ status }) => status === "failed");
+    const unverified = reasonsForDoubt(steps, scene.plan, request);
+    const verdict = failed ? "failed" : unverified.length > 0 ? "unverified" : "passed";
+    const totalDurationMs = Date.now() - started;
+    return { report: { passed: verdict === "passed", verdict, unverified, ...found, steps, totalDurationMs }, scene };
+  }, request.signal);
 }
 
-async function check(
-  project: Project,
-  request: VerifyRequest,
-): Promise<Pick<VerifyReport, "steps" | "shortcuts" | "rewritten"> & { plan: Plan }> {
-  const { root } = project;
-  const { deadline, signal, onProgress } = request;
-  const [view, { snapshot, bases, clean }] = await Promise.all([currentView(project), openBases(project, request)]);
-  const plan = planSteps(root, view);
-  const runner = { root, tree: root, timeoutSeconds: plan.settings.timeoutSeconds, deadline, signal };
-
-  const steps: StepReport[] = [];
-  let shortcuts: Shortcut[] = [];
-  let rewritten: string[] = [];
-  if (!request.onlyCriteria) {
-    // cai's own checks use the time in which the project's tools run.
-    const work = [
-      checkSteps(request, { plan, view, snapshot, bases, changedSinceClean: clean?.changedPaths, runner, onProgress }),
-      Promise.all([checkDocuments(project, bases, request.skipDrift), checkRules(project, bases)]),
-      Promise.all((request.onlyNew ? bases : []).map((base) => findShortcuts(root, plan, view, base))),
-    ] as const;
-    await Promise.allSettled(work);
-    const [planned, own, found] = await Promise.all(work);
-    rewritten = planned.rewritten;
-    steps.push(...planned.steps, ...own.filter((report) => report !== undefined));
-    shortcuts = inEvery(found, ({ key }) => key);
-  }
-  steps.push(
-    ...await evaluateCriteria(request.criteria ?? [], {
-      files: view.files,
-      removedFiles: bases.flatMap(({ changed }) => changed.flatMap(({ oldPath }) => oldPath ?? [])),
-      runner,
-      reuseOn: request.reuse ? snapshot : undefined,
-      driftErrors: () => driftErrors(project),
-    }),
-  );
-  sweepCache(root);
-  return { steps, shortcuts, rewritten, plan };
+async function check(scene: Scene, request: VerifyRequest): Promise<Findings> {
+  // cai's own checks use the time in which the project's tools run.
+  const work = [
+    checkSteps(request, scene),
+    Promise.all([checkDocuments(scene, request), checkRules(scene.project, scene.bases)]),
+    Promise.all((request.onlyNew ? scene.bases : []).map((base) => findShortcuts(scene, base))),
+  ] as const;
+  await Promise.allSettled(work);
+  const [{ steps, rewritten }, own, shortcuts] = await Promise.all(work);
+  return {
+    steps: [...steps, ...own.filter((report) => report !== undefined)],
+    shortcuts: inEvery(shortcuts, ({ key }) => key),
+    rewritten,
+  };
 }
 
-async function openBases(
-  project: Project,
-  { anchor, cleanAt, onlyCriteria, ...request }: VerifyRequest,
-): Promise<{ snapshot?: Snapshot; bases: Base[]; clean?: Base }> {
-  const { root } = project;
-  const status = await project.status();
-  if (!status) return { bases: [] };
-  const snapshot = request.snapshot ?? await takeSnapshot(root, status);
-  const open = (each: Anchor): Promise<Base> => openBase(root, each, snapshot);
-  const [bases, clean] = await Promise.all([
-    anchor ? followHistory(root, anchor, status.head).then((anchors) => Promise.all(anchors.map(open))) : [],
-    cleanAt && !onlyCriteria ? open({ snapshot: cleanAt, takenAt: 0 }) : undefined,
-  ]);
-  return { snapshot, bases, clean };
+async function checkCriteria(scene: Scene, { criteria = [], reuse }: VerifyRequest): Promise<StepReport[]> {
+  if (criteria.length === 0) return [];
+  const [{ evaluateCriteria }, { files }] = await Promise.all([import("./acceptance/evaluate.ts"), scene.view()]);
+  return await evaluateCriteria(criteria, {
+    files,
+    removedFiles: scene.bases.flatMap(({ changed }) => changed.flatMap(({ oldPath }) => oldPath ?? [])),
+    runner: scene.runner,
+    reuseOn: reuse ? scene.snapshot : undefined,
+    driftErrors: () => driftErrors(scene.project),
+  });
 }
 
-function reasonsForDoubt(steps: readonly StepReport[], plan: Plan, request: VerifyRequest): string[] {
+function reasonsForDoubt(steps: readonly StepReport[], plan: GatePlan, request: VerifyRequest): string[] {
   const doubtOf = ({ status, reason, incomplete }: StepReport): string | undefined =>
     status === "unverified"
       ? reason

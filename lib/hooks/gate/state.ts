@@ -10,24 +10,27 @@ export interface GateState {
   anchor?: Anchor;
   /** Whether the host reports prompts. If not, turns are told apart at the stop. */
   seesPrompts?: boolean;
-  /** Whether the agent has stopped and has not been prompted since. */
-  idle?: boolean;
   /** Whether a subagent has used an edit tool. */
   hasEdited?: boolean;
   turn: Turn;
-  /** The last stop that was judged. */
-  last?: {
-    snapshotId: string;
-    /** Nothing was new and nothing was in doubt. */
-    clean: boolean;
-    /** The regressions that the agent was sent back for. */
-    reason?: string;
-  };
-  /** The last snapshot whose steps ran and found nothing new. */
-  cleanAt?: Snapshot;
+  lastStop?: JudgedStop;
   /** The shortcuts that the agent was asked about, and those that the user was told of; each happens once. */
   asked: string[];
   told: string[];
+}
+
+export interface JudgedStop {
+  snapshotId: string;
+  /** What the steps found to be new in it. */
+  regressions?: string;
+  /** Its own snapshot if it left nothing to mend or tell; else that of the last stop which did. */
+  cleanAt?: Snapshot;
+  /** Whether the agent has done nothing since. */
+  idle?: boolean;
+}
+
+export function isClean({ snapshotId, cleanAt }: JudgedStop): boolean {
+  return snapshotId === cleanAt?.id;
 }
 
 export interface Turn {
@@ -47,7 +50,7 @@ export function followsBlock({ blocks, endedAt }: Turn): boolean {
 
 const GATE_STATE: SessionPart<GateState> = {
   name: "gate",
-  version: 1,
+  version: 2,
   initial: () => ({ turn: { pinned: [], blocks: 0 }, asked: [], told: [] }),
 };
 

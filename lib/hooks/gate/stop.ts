@@ -1,18 +1,16 @@
 // Decides a stop that needs checking: pass, block, or let go.
 import type { HookReply, StopEvent } from "../../hosts/host.ts";
-import { CaiError } from "../../platform/errors.ts";
-import { readBlobs } from "../../platform/git.ts";
 import { interruptible } from "../../platform/interrupt.ts";
 import { shorten } from "../../platform/text.ts";
 import type { Project } from "../../project/project.ts";
-import { isStillStored, type Snapshot, snapshotEnvironment } from "../../project/snapshot.ts";
-import { CONFIG_FILES, configFrom } from "../../state/config.ts";
+import { isStillStored, type Snapshot } from "../../project/snapshot.ts";
 import { logEvent, type LoggedEvent } from "../../state/events.ts";
 import type { CriterionLine } from "../../verify/acceptance/documents.ts";
-import { ACCEPT_STEP } from "../../verify/acceptance/evaluate.ts";
 import { anchorOfCommit } from "../../verify/baseline/anchor.ts";
 import { GATE_TIME_LIMIT_SECONDS } from "../../verify/limits.ts";
 import { diagnosticsOf, type VerifyReport } from "../../verify/report.ts";
+import type { Scene } from "../../verify/scene.ts";
+import { ACCEPT_STEP } from "../../verify/step.ts";
 import { runVerification, type VerifyRequest } from "../../verify/verify.ts";
 import {
   blockReason,
@@ -43,15 +41,20 @@ const MAX_LOGGED_PROBLEMS = 10;
 
 export async function verifyStop(stop: Stop, options: StopOptions): Promise<HookReply> {
   const { project, state, snapshot, criteria, unchanged } = stop;
-  await replaceLostSnapshots(project.root, state);
-  const { turn, last, anchor, cleanAt } = state;
+  // An anchor whose content is gone gives way to its commit, which git still has.
+  if (state.anchor && !await isStillStored(project.root, state.anchor.snapshot)) {
+    state.anchor = { ...state.anchor, ...await anchorOfCommit(project.root, state.anchor.snapshot.commit) };
+  }
+  const { turn, lastStop, anchor } = state;
+  const cleanAt = lastStop?.cleanAt;
   // What an earlier turn left broken is still the agent's, and is known without running anything.
-  const isUntouched = turn.blocks === 0 && turn.startSnapshotId === snapshot?.id && last?.snapshotId === snapshot?.id;
-  const carried = isUntouched ? last?.reason : undefined;
+  const isUntouched = turn.blocks === 0 &&
+    [turn.startSnapshotId, lastStop?.snapshotId].every((id) => id === snapshot?.id);
+  const carried = isUntouched ? lastStop?.regressions : undefined;
   const onlyCriteria = unchanged || carried !== undefined;
   const deadline = Date.now() + GATE_TIME_LIMIT_SECONDS * 1000;
   const request = { ...options, anchor, cleanAt, onlyNew: true, reuse: true, onlyCriteria, criteria, deadline };
-  const report = await interruptible((signal) => runVerification(project, { ...request, snapshot, signal }));
+  const { report, scene } = await interruptible((signal) => runVerification(project, { ...request, snapshot, signal }));
 
   const regressions = carried ?? regressionSection(report.steps.filter(({ name }) => name !== ACCEPT_STEP));
   const failures = [regressions, criteriaSection(report.steps.filter(({ name }) => name === ACCEPT_STEP))].filter((
@@ -59,35 +62,20 @@ export async function verifyStop(stop: Stop, options: StopOptions): Promise<Hook
   ) => text !== undefined);
   const unasked = report.shortcuts.filter(({ key }) => !state.asked.includes(key));
   state.asked.push(...unasked.map(({ key }) => key));
-  const budget = failures.length + unasked.length > 0 ? await retryBudget(project, state) : 0;
+  const budget = failures.length + unasked.length > 0 ? await retryBudget(scene) : 0;
   const blocks = turn.blocks < budget;
 
-  if (snapshot && (!onlyCriteria || snapshot.id === anchor?.snapshot.id)) {
-    const stepsAreClean = !regressions && report.unverified.length === 0;
-    if (stepsAreClean) state.cleanAt = snapshot;
+  if (snapshot && !onlyCriteria) {
     // The user has yet to hear of a shortcut that the agent is being asked about.
-    state.last = {
-      snapshotId: snapshot.id,
-      clean: stepsAreClean && !(blocks && report.shortcuts.length > 0),
-      reason: regressions,
-    };
+    const isOpen = regressions || report.unverified.length > 0 || (blocks && report.shortcuts.length > 0);
+    state.lastStop = { snapshotId: snapshot.id, regressions, cleanAt: isOpen ? cleanAt : snapshot };
   }
+  if (state.lastStop) state.lastStop.idle = !blocks;
   if (!blocks) return release(stop, report, failures);
   turn.blocks++;
   turn.endedAt = undefined;
-  state.idle = false;
   logDecision(stop, "blocked", report);
   return { block: blockReason([...failures, shortcutSection(unasked)], turn.blocks, budget) };
-}
-
-/** An anchor whose content is gone gives way to its commit, which git still has. */
-async function replaceLostSnapshots(root: string, state: GateState): Promise<void> {
-  const { anchor, cleanAt } = state;
-  const [hasAnchor, hasClean] = await Promise.all(
-    [anchor?.snapshot, cleanAt].map((kept) => !kept || isStillStored(root, kept)),
-  );
-  if (!hasAnchor) state.anchor = { ...anchor, ...await anchorOfCommit(root, anchor?.snapshot.commit) };
-  if (!hasClean) state.cleanAt = undefined;
 }
 
 /** Lets the agent stop, and tells the user whatever is not in order. */
@@ -113,20 +101,8 @@ function release(stop: Stop, report: VerifyReport, failures: readonly string[]):
 }
 
 /** The agent cannot lower its own budget: the anchor's counts if it is higher. */
-async function retryBudget(project: Project, { anchor }: GateState): Promise<number> {
-  const names = anchor ? CONFIG_FILES.map((file) => `${anchor.snapshot.tree}:${file}`) : [];
-  const former = anchor
-    ? await readBlobs(project.root, names, { env: await snapshotEnvironment(project.root) })
-    : undefined;
-  const readers = [project.read, ...former ? [(file: string) => former[CONFIG_FILES.indexOf(file)]] : []];
-  return Math.max(...readers.map((read) => {
-    try {
-      return configFrom(read).verify.retries;
-    } catch (error) {
-      if (!(error instanceof CaiError)) throw error;
-      return configFrom(() => undefined).verify.retries;
-    }
-  }));
+async function retryBudget({ plan, bases, planAt }: Scene): Promise<number> {
+  return Math.max(...[plan, ...await Promise.all(bases.map(planAt))].map(({ settings }) => settings.retries));
 }
 
 function logDecision({ event, project }: Stop, decision: LoggedEvent["decision"], report: VerifyReport): void {

@@ -6,7 +6,7 @@ import { logEvent } from "../../state/events.ts";
 import { type CriterionLine, readCriteria } from "../../verify/acceptance/documents.ts";
 import { anchorAt, anchorOfCommit } from "../../verify/baseline/anchor.ts";
 import { isOnlooker } from "./activity.ts";
-import { followsBlock, type GateState, withGateState } from "./state.ts";
+import { followsBlock, type GateState, isClean, withGateState } from "./state.ts";
 import type { StopOptions } from "./stop.ts";
 
 async function snapshotNow(project: Project): Promise<Snapshot | undefined> {
@@ -32,15 +32,15 @@ export async function setAnchor(event: HookEvent, project: Project, state: GateS
 export function notePrompt(event: PromptEvent, project: Project): Promise<undefined> {
   return withGateState(event, project, async (state): Promise<undefined> => {
     state.seesPrompts = true;
-    const wasIdle = state.idle;
-    state.idle = false;
+    const { lastStop } = state;
+    // The agent has not run since its last clean stop, so whatever differs now is the user's own work.
+    const restedAt = lastStop?.idle && isClean(lastStop) ? lastStop.snapshotId : undefined;
+    if (lastStop) lastStop.idle = false;
     if (state.anchor && !event.fromPerson) return;
     const snapshot = await snapshotNow(project);
-    // The agent has not run since its last clean stop, so what differs now is the user's own work.
-    const userEdited = wasIdle && state.last?.clean && state.last.snapshotId !== snapshot?.id;
-    if (snapshot && (!state.anchor || userEdited)) {
+    if (snapshot && (!state.anchor || (restedAt && restedAt !== snapshot.id))) {
       state.anchor = await anchorAt(project.root, snapshot);
-      state.last = state.cleanAt = undefined;
+      state.lastStop = undefined;
     }
     state.turn = { startSnapshotId: snapshot?.id, pinned: pin(event, project), blocks: 0 };
   });
@@ -61,14 +61,16 @@ export function judgeStop(
     const criteria = options.skipCriteria ? [] : criteriaInForce(event, project, state);
 
     const unchanged = snapshot !== undefined && isSettled(state, snapshot);
-    state.idle = !event.busy;
+    if (snapshot && snapshot.id === state.anchor?.snapshot.id) {
+      state.lastStop = { snapshotId: snapshot.id, cleanAt: snapshot };
+    }
+    if (state.lastStop) state.lastStop.idle = !event.busy;
     if (event.busy) {
       return unchanged ? undefined : { notice: "cai has not verified this yet: background tasks are still running." };
     }
     if (unchanged && criteria.length === 0) {
       const decision = followsBlock(state.turn) ? "fixed" : "unchanged";
       logEvent(project.root, { session: event.sessionId, decision });
-      if (snapshot.id === state.anchor?.snapshot.id) state.last = { snapshotId: snapshot.id, clean: true };
       state.turn.endedAt = snapshot.id;
       return undefined;
     }
@@ -85,9 +87,9 @@ function criteriaInForce(event: StopEvent, project: Project, { turn }: GateState
 }
 
 /** Whether the steps have nothing new to say about this snapshot. */
-function isSettled({ anchor, last, turn }: GateState, { id }: Snapshot): boolean {
+function isSettled({ anchor, lastStop, turn }: GateState, { id }: Snapshot): boolean {
   if (id === anchor?.snapshot.id) return true;
-  return id === last?.snapshotId && !last.reason && (last.clean || id === turn.startSnapshotId);
+  return id === lastStop?.snapshotId && !lastStop.regressions && (isClean(lastStop) || id === turn.startSnapshotId);
 }
 
 /** Without prompt events, a new turn shows in its id, or in new work after the agent was allowed to stop. */

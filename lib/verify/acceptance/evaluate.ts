@@ -10,11 +10,10 @@ import type { Diagnostic } from "../output/diagnostic.ts";
 import type { StepReport } from "../report.ts";
 import { ResultStore } from "../run/results.ts";
 import { Runner, type RunnerOptions } from "../run/runner.ts";
-import { customStep } from "../step.ts";
+import { ACCEPT_STEP, customStep } from "../step.ts";
 import type { CriterionLine } from "./documents.ts";
 import { filesMatching, searchFiles } from "./search.ts";
 
-export const ACCEPT_STEP = "accept";
 const MAX_DETAILS = 8;
 
 export interface AcceptanceContext {

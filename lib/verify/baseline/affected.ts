@@ -3,7 +3,7 @@ import { maybeGit, splitNul } from "../../platform/git.ts";
 import { basename, dirname, isUnder, join } from "../../platform/paths.ts";
 import { escapeRegExp } from "../../platform/text.ts";
 import type { FileView } from "../../project/ecosystems/ecosystem.ts";
-import type { Package } from "../../project/packages.ts";
+import type { PackageOutline } from "../plan_cache.ts";
 
 const NOT_CODE = ["*.md", "*.mdx", "*.lock", "*-lock.*", "*.lockb", "*.sum", ".*"].map((glob) => `:(exclude)${glob}`);
 /** The start of a line that is not inside a comment, where examples import anything. */
@@ -13,7 +13,7 @@ const SHARED_SOURCE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs)$/;
 /** Tests whether the package in a folder may be affected by `changed`. */
 export async function affectedPackages(
   root: string,
-  packages: readonly Package[],
+  packages: readonly PackageOutline[],
   changed: readonly string[],
   view: FileView,
 ): Promise<(dir: string) => boolean> {
@@ -49,7 +49,7 @@ function isSharedAliasTable(file: string, ownerOf: (file: string) => string | un
 async function filesUsing(
   root: string,
   dirs: readonly string[],
-  packages: readonly Package[],
+  packages: readonly PackageOutline[],
   ownerOf: (file: string) => string | undefined,
 ): Promise<string[]> {
   const grep = async (mode: string, patterns: readonly string[]): Promise<string> => {
@@ -89,7 +89,7 @@ function leadsInto(target: string, dir: string): boolean {
   return isUnder(dir, target.replace(SHARED_SOURCE, "")) || (globbed.length > 0 && dir.startsWith(beforeGlob));
 }
 
-function namePattern({ name, ecosystem }: Package): string {
+function namePattern({ name, ecosystem }: PackageOutline): string {
   const text = escapeRegExp(name!);
   if (ecosystem !== "node" && ecosystem !== "deno") return text.replace(/[-_]/g, "[-_.]");
   return String.raw`${NOT_COMMENT}((from|import|require|types=)[ (]*["'](npm:|jsr:)?${text}["'/@]|"${text}(/\*)?" *:)`;

@@ -1,7 +1,8 @@
 // Which states of the repository an agent is not to blame for.
-import { git, maybeCommit, maybeGit, splitNul } from "../../platform/git.ts";
+import { git, maybeGit, splitNul } from "../../platform/git.ts";
 import { changedFiles } from "../../platform/git_changes.ts";
 import { listTree } from "../../platform/git_tree.ts";
+import { commitBeingMerged } from "../../project/git_folder.ts";
 import { type Snapshot, snapshotEnvironment, snapshotOfCommit } from "../../project/snapshot.ts";
 import { editTree } from "../../project/tree_edit.ts";
 
@@ -53,7 +54,7 @@ export async function anchorOfCommit(root: string, commit: string | undefined): 
 export async function followHistory(root: string, anchor: Anchor, head: string | undefined): Promise<Anchor[]> {
   const start = anchor.snapshot.commit;
   if (anchor.reflogEntry === undefined || !head) return [anchor];
-  const merging = await maybeCommit(root, "MERGE_HEAD");
+  const merging = await commitBeingMerged(root);
   const foreign = head === start ? [head] : await newestForeignCommits(root, anchor, head);
   if (merging) foreign.push(merging);
   if (foreign.every((commit) => commit === start)) return [anchor];

@@ -1,7 +1,6 @@
 import { type ChangedFile, changedFiles, type FileChange, withTexts } from "../../platform/git_changes.ts";
 import { basename, dirname } from "../../platform/paths.ts";
 import type { FileView } from "../../project/ecosystems/ecosystem.ts";
-import { ecosystemOf } from "../../project/packages.ts";
 import { type Snapshot, snapshotEnvironment } from "../../project/snapshot.ts";
 import type { Anchor } from "./anchor.ts";
 
@@ -15,7 +14,9 @@ export interface Base extends Anchor {
   /** Large files and submodules that changed, which no copy can restore. */
   unrecorded: readonly string[];
   renames: ReadonlyMap<string, string>;
-  /** Reads both sides of some of the changed files. */
+  /** Where each package that has moved was, by its folder of today. */
+  formerFolders: ReadonlyMap<string, string>;
+  /** Reads both sides of some of the changed files, each once. */
   load(files: readonly ChangedFile[]): Promise<FileChange[]>;
 }
 
@@ -29,15 +30,29 @@ export async function openBase(root: string, anchor: Anchor, now: Snapshot): Pro
   ];
   const paths = changed.flatMap(({ oldPath, newPath }) => [oldPath, newPath]).filter((path) => path !== undefined);
   const moved = changed.filter(({ oldPath, newPath }) => oldPath && newPath && oldPath !== newPath);
+  const renames = new Map(moved.map(({ oldPath, newPath }) => [oldPath!, newPath!]));
+  const loaded = new Map<ChangedFile, Promise<FileChange>>();
   return {
     ...anchor,
     env,
     changed,
     changedPaths: [...new Set([...paths, ...unrecorded])],
     unrecorded,
-    renames: new Map(moved.map(({ oldPath, newPath }) => [oldPath!, newPath!])),
-    load: (files) => withTexts(root, files, { env }),
+    renames,
+    formerFolders: renames.size > 0 ? await movedPackages(renames) : new Map(),
+    load(files) {
+      const unread = files.filter((file) => !loaded.has(file));
+      const batch = withTexts(root, unread, { env });
+      unread.forEach((file, index) => loaded.set(file, batch.then((changes) => changes[index]!)));
+      return Promise.all(files.map((file) => loaded.get(file)!));
+    },
   };
+}
+
+async function movedPackages(renames: ReadonlyMap<string, string>): Promise<Map<string, string>> {
+  const { ecosystemOf } = await import("../../project/packages.ts");
+  const manifests = [...renames].filter(([from, to]) => basename(from) === basename(to) && ecosystemOf(to));
+  return new Map(manifests.map(([from, to]) => [dirname(to), dirname(from)]));
 }
 
 /** What `use` makes of the files as they were at the base. Only the changed files that it reads are loaded. */
@@ -59,14 +74,6 @@ export async function withFormerFiles<T>(base: Base, now: FileView, use: (view: 
     if (wanted.size === 0) return result;
     for (const { oldPath, before } of await base.load([...wanted])) texts.set(oldPath!, before);
   }
-}
-
-/** Where the package in `dir` was at the base. */
-export function formerFolder({ renames }: Base, dir: string): string {
-  const moved = [...renames].find(([from, to]) =>
-    dirname(to) === dir && basename(from) === basename(to) && ecosystemOf(to)
-  );
-  return moved ? dirname(moved[0]) : dir;
 }
 
 /** Of the lists found against each base, what is in all of them: only that is new. */

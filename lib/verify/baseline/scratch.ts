@@ -1,25 +1,19 @@
 // A throwaway copy of an anchor, inside the cache, in which its steps can run.
-import { remove } from "../../platform/files.ts";
 import { git } from "../../platform/git.ts";
 import { join } from "../../platform/paths.ts";
-import { objectFolderOf } from "../../project/snapshot.ts";
-import { PLAIN_INDEX } from "../../project/tree_edit.ts";
-import { CACHE_FOLDER, prepareCachePath } from "../../state/cache.ts";
+import { PLAIN_INDEX } from "../../project/file_blobs.ts";
+import { objectFolderOf } from "../../project/git_folder.ts";
+import { prepareCachePath } from "../../state/cache.ts";
+import { removeScratch, SCRATCH } from "../run/sweep.ts";
 import type { Base } from "./base.ts";
 import { addIgnoredFiles, type Additions } from "./scratch_ignored.ts";
-
-const SCRATCH = "scratch";
 
 export interface Scratch extends Additions {
   /** Absolute. */
   tree: string;
 }
 
-/** Call these while holding the gate's lock. A copy that is left lying would be linted and tested with the project. */
-export function removeScratch(root: string): void {
-  remove(root, `${CACHE_FOLDER}/${SCRATCH}`);
-}
-
+/** Call this while holding the gate's lock. */
 export async function withScratch<T>(root: string, base: Base, work: (scratch: Scratch) => Promise<T>): Promise<T> {
   const tree = prepareCachePath(root, SCRATCH);
   try {

@@ -6,7 +6,7 @@ import { createLinks, type Link } from "../../platform/links.ts";
 import { basename, dirname, isAbsolute, isInside, join, relative } from "../../platform/paths.ts";
 import { prependPath } from "../../platform/shell.ts";
 import { prepareCachePath } from "../../state/cache.ts";
-import { type Base, formerFolder } from "./base.ts";
+import type { Base } from "./base.ts";
 
 export interface Additions {
   /** What the copy's steps need in their environment. */
@@ -67,13 +67,13 @@ export async function addIgnoredFiles(root: string, tree: string, base: Base): P
 
 /** A package's installed dependencies have moved with its folder, and links to the package have followed it. */
 function beforeMoves(link: Link, tree: string, base: Base): Link {
-  if (base.renames.size === 0) return link;
+  if (base.formerFolders.size === 0) return link;
   const former = (path: string): string => {
     if (!isInside(tree, path)) return path;
     const [, dir = "", installed = ""] = /^(.*?)((?:^|\/)(?:node_modules|\.?venv)(?:\/.*)?)?$/.exec(
       relative(tree, path),
     )!;
-    return join(tree, formerFolder(base, dir || "."), installed);
+    return join(tree, base.formerFolders.get(dir || ".") ?? dir, installed);
   };
   return { ...link, path: former(link.path), target: former(link.target) };
 }

@@ -1,8 +1,9 @@
 // Go and Rust do not compile a package that depends on a broken one, so an old error hides all errors there.
 import { dirname, isUnder, join, relative } from "../../platform/paths.ts";
 import type { FileView } from "../../project/ecosystems/ecosystem.ts";
-import type { Package } from "../../project/packages.ts";
+import type { PackageOutline } from "../plan_cache.ts";
 import { HIDDEN_UNTIL_FIXED, type StepReport } from "../report.ts";
+import type { Scene } from "../scene.ts";
 
 /** How a language's sources fall into units of compilation, each known by its folder. */
 interface Units {
@@ -11,7 +12,7 @@ interface Units {
   usedBy(unit: string): string[];
 }
 
-function goUnits(module: Package, view: FileView): Units {
+function goUnits(module: PackageOutline, view: FileView): Units {
   const isSource = (file: string): boolean => file.endsWith(".go") && isUnder(module.dir, file);
   const sources = Map.groupBy(view.files.filter((file) => isSource(file) && !file.endsWith("_test.go")), dirname);
   const imports = (file: string): string[] =>
@@ -24,7 +25,7 @@ function goUnits(module: Package, view: FileView): Units {
   };
 }
 
-function rustUnits(crates: readonly Package[]): Units {
+function rustUnits(crates: readonly PackageOutline[]): Units {
   return {
     of: (file) => (file.endsWith(".rs") ? crates.findLast(({ dir }) => isUnder(dir, file))?.dir : undefined),
     usedBy(unit) {
@@ -34,21 +35,17 @@ function rustUnits(crates: readonly Package[]): Units {
   };
 }
 
-function unitsOf({ name, cwd }: StepReport, packages: readonly Package[], view: FileView): Units | undefined {
-  const named = (wanted: string): Package[] => packages.filter((found) => found.ecosystem === wanted && found.name);
+async function unitsOf({ name, cwd }: StepReport, { plan, view }: Scene): Promise<Units | undefined> {
+  const named = (wanted: string): PackageOutline[] =>
+    plan.packages.filter((found) => found.ecosystem === wanted && found.name);
   if (name.startsWith("cargo-check")) return rustUnits(named("rust"));
   const module = name.startsWith("go-build") && named("go").find(({ dir }) => dir === cwd);
-  return module ? goUnits(module, view) : undefined;
+  return module ? goUnits(module, await view()) : undefined;
 }
 
 /** The report, with a note if old errors kept the compiler from the changed code, or did so until they were fixed. */
-export function noteUnreached(
-  report: StepReport,
-  changed: readonly string[],
-  packages: readonly Package[],
-  view: FileView,
-): StepReport {
-  const units = report.status === "failed" && unitsOf(report, packages, view);
+export async function noteUnreached(report: StepReport, changed: readonly string[], scene: Scene): Promise<StepReport> {
+  const units = report.status === "failed" && await unitsOf(report, scene);
   if (!units) return report;
   const unitsWith = (wanted: string): Set<string> =>
     new Set(report.diagnostics.flatMap(({ label, file }) => (label === wanted && file && units.of(file)) || []));

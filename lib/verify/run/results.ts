@@ -22,9 +22,12 @@ interface Stored {
 }
 
 export class ResultStore {
-  #programs: Promise<Map<string, string>> | undefined;
+  readonly #programs: Promise<Map<string, string>>;
 
-  constructor(readonly root: string, readonly steps: readonly Step[], readonly timeoutSeconds: number) {}
+  /** The tools of `steps` are looked up at once, while the steps run. */
+  constructor(readonly root: string, steps: readonly Step[], readonly timeoutSeconds: number) {
+    this.#programs = programsOnPath(root, steps.flatMap(programsOf));
+  }
 
   /** The result with today's tools; with `anyTools`, also one from before an install. */
   async get(snapshot: Snapshot, step: Step, anyTools = false): Promise<StepRun | undefined> {
@@ -50,7 +53,7 @@ export class ResultStore {
       ...INSTALL_MARKS.map((mark) => join(folder, mark)),
       ...programsOf(step).map((program) => join(folder, program)),
     ]);
-    const listed = await (this.#programs ??= programsOnPath(this.root, this.steps.flatMap(programsOf)));
+    const listed = await this.#programs;
     const own = programsOf(step).map((program) => listed.get(program));
     return await keyOf([own, installs.map((path) => stampOf(entryInfo(this.root, path)))]);
   }

@@ -8,7 +8,6 @@ import { attachSources, readerFor } from "../output/places.ts";
 import { isBundlerOrTestRunner, isChecker } from "../stacks/script_safety.ts";
 import type { Step } from "../step.ts";
 import { stepEnvironment } from "./environment.ts";
-import { withIncrementalTsc } from "./incremental_tsc.ts";
 
 /** What running one step gave. */
 export interface StepRun {
@@ -76,10 +75,11 @@ export class Runner {
     };
   }
 
-  #command(step: Step, line: string, launch: (line: string) => Launch, spentMs: number): Promise<StepRun> {
+  async #command(step: Step, line: string, launch: (line: string) => Launch, spentMs: number): Promise<StepRun> {
     const { root, tree } = this.options;
     const execute = (text: string): Promise<StepRun> => this.#execute(step, launch(text), spentMs);
-    return tree === root ? withIncrementalTsc(root, step.dir, line, execute) : execute(line);
+    if (tree !== root || !line.startsWith("tsc")) return await execute(line);
+    return await (await import("./incremental_tsc.ts")).withIncrementalTsc(root, step.dir, line, execute);
   }
 
   async #execute(step: Step, launch: Launch, spentMs: number): Promise<StepRun> {

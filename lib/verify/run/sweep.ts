@@ -5,6 +5,12 @@ import { CACHE_FOLDER, readState, writeCache } from "../../state/cache.ts";
 import { SESSION_LIFETIME_MS } from "../../state/sessions.ts";
 
 const MAX_RESULTS = 1000;
+export const SCRATCH = "scratch";
+
+/** A copy of an anchor that is left lying would be linted and tested with the project. */
+export function removeScratch(root: string): void {
+  remove(root, `${CACHE_FOLDER}/${SCRATCH}`);
+}
 
 /** Keeps the gate's part of the cache bounded. Call it while holding the gate's lock. */
 export function sweepCache(root: string): void {

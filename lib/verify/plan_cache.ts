@@ -1,0 +1,104 @@
+// A plan holds while the same files exist and those that it was made from are unchanged. Most stops then need neither
+// the list of files nor the code that plans.
+import { entryInfo, exists, hasSettled, stampOf } from "../platform/files.ts";
+import type { FileView } from "../project/ecosystems/ecosystem.ts";
+import type { Package } from "../project/packages.ts";
+import { readState, writeCache } from "../state/cache.ts";
+import { type Base, withFormerFiles } from "./baseline/base.ts";
+import type { Plan } from "./plan.ts";
+
+export type PackageOutline = Pick<Package, "ecosystem" | "dir" | "name" | "dependencies">;
+export type GatePlan = Omit<Plan, "packages"> & { packages: PackageOutline[] };
+
+interface Entry {
+  /** Names the planner and the set of files. */
+  key: string;
+  read: [path: string, version: string][];
+  onDisk: [path: string, isThere: boolean][];
+  plan: GatePlan;
+}
+
+const CACHE = "plans.state";
+const VERSION = 1;
+/** The work tree's and the anchor's, for two sessions. */
+const MAX_ENTRIES = 4;
+
+/** In a release, the text of this function names the planner's hashed chunk. */
+const loadPlanner = (): Promise<typeof import("./plan.ts")> => import("./plan.ts");
+
+/** The plans of one work tree: as it is, and as it was. */
+export class Plans {
+  readonly #started = Date.now();
+  readonly #former = new Map<Base, Promise<GatePlan>>();
+  #entries: Entry[];
+
+  constructor(readonly root: string, readonly view: () => Promise<FileView>) {
+    this.#entries = readState<Entry[]>(root, CACHE, VERSION) ?? [];
+  }
+
+  /** Only a base tells whether files have come or gone. */
+  async present(base: Base | undefined): Promise<GatePlan> {
+    if (!base) return (await loadPlanner()).planSteps(this.root, await this.view());
+    const moves = base.changed.filter(({ oldPath, newPath }) => oldPath !== newPath);
+    const listing = [base.snapshot.tree, ...moves.map(({ oldPath, newPath }) => [oldPath, newPath])];
+    return await this.#recall(listing, new Map(), async (plan) => plan(await this.view()));
+  }
+
+  at(base: Base): Promise<GatePlan> {
+    if (!this.#former.has(base)) {
+      const blobs = new Map(base.changed.map(({ oldPath, oldBlob }) => [oldPath, oldBlob]));
+      const make = async (plan: (view: FileView) => Plan): Promise<Plan> =>
+        withFormerFiles(base, await this.view(), plan);
+      this.#former.set(base, this.#recall([base.snapshot.tree], blobs, make));
+    }
+    return this.#former.get(base)!;
+  }
+
+  /** `blobs` has the files that are read from git and not from disk. */
+  async #recall(
+    listing: unknown,
+    blobs: ReadonlyMap<string | undefined, string | undefined>,
+    make: (plan: (view: FileView) => Plan) => Promise<Plan>,
+  ): Promise<GatePlan> {
+    const { root } = this;
+    const key = JSON.stringify([import.meta.url, String(loadPlanner), listing]);
+    const versionOf = (path: string): string => blobs.get(path) ?? stampOf(entryInfo(root, path));
+    const known = this.#entries.find((entry) =>
+      entry.key === key && entry.read.every(([path, version]) => versionOf(path) === version) &&
+      entry.onDisk.every(([path, isThere]) => exists(root, path) === isThere)
+    );
+    if (known) return known.plan;
+
+    const { planSteps } = await loadPlanner();
+    const [read, onDisk] = [new Set<string>(), new Map<string, boolean>()];
+    let isRepeatable = true;
+    const noting = (view: FileView) => (path: string): string | undefined => {
+      try {
+        const text = view.read(path);
+        read.add(path);
+        return text;
+      } catch (error) {
+        isRepeatable = false;
+        throw error;
+      }
+    };
+    const isOnDisk = (path: string): boolean => onDisk.get(path) ?? onDisk.set(path, exists(root, path)).get(path)!;
+    const { packages, ...rest } = await make((view) => planSteps(root, { ...view, read: noting(view) }, isOnDisk));
+    const outlines = packages.map(({ ecosystem, dir, name, dependencies }) => ({ ecosystem, dir, name, dependencies }));
+    const plan = { ...rest, packages: outlines };
+    // A link's stamp says nothing about what it leads to.
+    const isSteady = (info?: Deno.FileInfo): boolean => hasSettled(info, this.#started) && !info?.isSymlink;
+    isRepeatable &&= !plan.steps.some(({ broken }) => broken);
+    if (isRepeatable && [...read].every((path) => isSteady(entryInfo(root, path)))) {
+      const entry: Entry = {
+        key,
+        read: Array.from(read, (path) => [path, versionOf(path)]),
+        onDisk: [...onDisk],
+        plan,
+      };
+      this.#entries = [entry, ...this.#entries].slice(0, MAX_ENTRIES);
+      writeCache(root, CACHE, VERSION, this.#entries);
+    }
+    return plan;
+  }
+}

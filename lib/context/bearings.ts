@@ -1,22 +1,25 @@
 import { relative, resolve } from "../platform/paths.ts";
-import type { Context } from "./context.ts";
 import type { ContextSection } from "./documents.ts";
 import { lineRange } from "./passages.ts";
 import type { Bearing } from "./ranking.ts";
 import { closenessFor } from "./references.ts";
+import type { Ties } from "./ties.ts";
 
 const MAX_FILES = 100;
 /** For a document that is meant for other files than those in play. */
 const ELSEWHERE = -1;
 
 /** What the `files` in play say for or against each section. */
-export async function bearingsOf(context: Context, files: readonly string[]): Promise<Map<ContextSection, Bearing>> {
+export async function bearingsOf(
+  root: string,
+  ties: Ties,
+  files: readonly string[],
+): Promise<Map<ContextSection, Bearing>> {
   const bearings = new Map<ContextSection, Bearing>();
   if (files.length === 0) return bearings;
-  const paths = files.slice(0, MAX_FILES).map((file) => relative(context.root, resolve(context.root, file)));
-  const referencesByDocument = await context.references();
-  const closenessOf = await closenessFor([...referencesByDocument.values()].flat(), paths);
-  for (const [{ sections }, references] of referencesByDocument) {
+  const paths = files.slice(0, MAX_FILES).map((file) => relative(root, resolve(root, file)));
+  const closenessOf = await closenessFor([...ties.references.values()].flat(), paths);
+  for (const [{ sections }, references] of ties.references) {
     const near = references.flatMap((reference) => {
       const closeness = paths.reduce((best, path) => Math.max(best, closenessOf(reference, path)), 0);
       return closeness > 0 ? [{ closeness, line: reference.line }] : [];

@@ -1,14 +1,13 @@
 import { shorten } from "../platform/text.ts";
 import type { Project } from "../project/project.ts";
 import { CONFIG_FILES } from "../state/config.ts";
-import { type ContextDocument, type ContextSection, readDocuments } from "./documents.ts";
+import { type ContextDocument, type ContextSection, readDocuments, sourcesOf } from "./documents.ts";
 import { excerptOf } from "./excerpt.ts";
-import { freshnessOfSections } from "./freshness.ts";
 import { type Advice, type GuidanceIndex, packAdvice } from "./guidance_index.ts";
-import { locateDocuments, referencesOf } from "./naming.ts";
 import { lineRange, type Passage } from "./passages.ts";
 import type { Reference } from "./references.ts";
 import { describeStanding, type Standing } from "./standing.ts";
+import { readTies } from "./ties.ts";
 
 /** How much of a document that is all about the edited file is quoted. */
 const GIST_CHARACTERS = 1200;
@@ -18,19 +17,17 @@ const STATES_A_RULE =
   /\b(?:always|never|must|do not|don't|only|required|rules?|regeln?|immer|nie|niemals|muss|müssen|nur)\b/i;
 
 export async function buildGuidance(project: Project): Promise<{ value: GuidanceIndex; sources: string[] }> {
-  const { documents, unreadable } = await readDocuments(project);
-  const located = await locateDocuments(project, documents);
-  const standingOf = await freshnessOfSections(project, located);
-  const advice = located.flatMap((document) => {
-    const byLine = Map.groupBy(referencesOf(document), ({ line }) => line);
+  const all = await readDocuments(project);
+  const { references, ageOf } = await readTies(project, all.documents);
+  const advice = all.documents.flatMap((document) => {
+    const byLine = Map.groupBy(references.get(document)!, ({ line }) => line);
     const whole = byLine.get(undefined);
     return [
-      ...(whole ? gistOf(document.source, whole, standingOf) : []),
-      ...document.source.sections.flatMap((section) => adviceIn(section, byLine, standingOf(section))),
+      ...(whole ? gistOf(document, whole, ageOf) : []),
+      ...document.sections.flatMap((section) => adviceIn(section, byLine, ageOf(section))),
     ];
   });
-  const sources = [...documents.flatMap(({ path, aliases }) => [path, ...aliases]), ...unreadable.keys()];
-  return { value: packAdvice(advice), sources: [...sources, ...CONFIG_FILES] };
+  return { value: packAdvice(advice), sources: [...sourcesOf(all), ...CONFIG_FILES] };
 }
 
 /** An edit is not the moment for finer grades of age. */
@@ -54,7 +51,7 @@ function withFollowers(passages: readonly Passage[], position: number, lines: re
 
 /** The whole document if it is short, and otherwise the passages that state rules, then the first ones. */
 function gistOf(
-  { path, sections, markdown: { lines } }: ContextDocument,
+  { path, sections, lines }: ContextDocument,
   references: Reference[],
   standingOf: (section: ContextSection) => Standing,
 ): Advice[] {
@@ -79,7 +76,7 @@ function adviceIn(
   referencesByLine: ReadonlyMap<number | undefined, Reference[]>,
   standing: Standing,
 ): Advice[] {
-  const { path, kind, markdown: { lines }, frontmatter: { description } } = section.document;
+  const { path, kind, lines, frontmatter: { description } } = section.document;
   const pattern = description ? `pattern: ${shorten(description, 100)}` : "pattern";
   const note = noteOf([standing], kind === "pattern" ? pattern : undefined);
   const discount = kind === "skill" || kind === "agent" ? WEIGHTS.procedure : 1;

@@ -1,5 +1,6 @@
 // What the documents name in the repository as it is now.
 import { join } from "../platform/paths.ts";
+import { sectionFreshness } from "../project/freshness.ts";
 import { mentionsOf } from "../project/mentions/extract.ts";
 import { Locator } from "../project/mentions/locate.ts";
 import type { Mentions } from "../project/mentions/mention.ts";
@@ -8,7 +9,9 @@ import { namedPaths, type ParsedDocument } from "../project/parsed_documents.ts"
 import type { Project } from "../project/project.ts";
 import { fileTreeOf } from "../project/work_tree.ts";
 import type { ContextDocument } from "./documents.ts";
+import { markdownOf } from "./outline.ts";
 import type { Reference } from "./references.ts";
+import type { StoredTies } from "./ties.ts";
 
 export type LocatedDocument = ParsedDocument & { source: ContextDocument };
 
@@ -20,13 +23,15 @@ export async function locateDocuments(
 ): Promise<LocatedDocument[]> {
   const tree = await fileTreeOf(project);
   return documents.map((source) => {
-    const mentions = mentionsByDocument.get(source) ?? mentionsOf(source.markdown);
+    const markdown = markdownOf(source);
+    const mentions = mentionsByDocument.get(source) ?? mentionsOf(markdown);
     mentionsByDocument.set(source, mentions);
     return {
       ...source,
       source,
+      markdown,
       mentions,
-      locator: new Locator(tree, source, source.markdown.sections, mentions.paths),
+      locator: new Locator(tree, source, markdown.sections, mentions.paths),
     };
   });
 }
@@ -50,4 +55,17 @@ export function referencesOf(document: LocatedDocument): Reference[] {
   });
   const isForFolder = scope !== "." && ruled.length === 0 && (kind === "instructions" || kind === "imported");
   return [...named, ...planned, ...ruled, ...(isForFolder ? [{ target: scope, kind: "folder" as const }] : [])];
+}
+
+export async function findTies(project: Project, documents: readonly ContextDocument[]): Promise<StoredTies[]> {
+  const located = await locateDocuments(project, documents);
+  const hasHistory = documents.length > 0 && (await project.status())?.head !== undefined;
+  const all = hasHistory ? await sectionFreshness(project, located) : [];
+  const moved = Map.groupBy(all.filter(({ status }) => status !== "fresh"), ({ file }) => file);
+  return located.map((document) => ({
+    references: referencesOf(document),
+    ages: Object.fromEntries((moved.get(document.path) ?? []).map(({ line, status, commits }) => {
+      return [line, { freshness: status === "warn" ? "aging" : status, commits }];
+    })),
+  }));
 }

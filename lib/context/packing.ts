@@ -24,7 +24,9 @@ export interface PackedSection {
   isWhole: boolean;
 }
 
-interface Slot extends RankedSection {
+interface Slot extends Pick<RankedSection, "section" | "score"> {
+  /** The most telling first. */
+  passages: Passage[];
   taken: Set<Passage>;
   takenLines: Set<number>;
   /** The start of the best passage, if not even that fits. */
@@ -41,12 +43,12 @@ export function packSections(
   const best = possible[0]?.score ?? 0;
   const candidates = possible.filter(({ score }) => score >= MIN_RELATIVE_SCORE * best)
     .slice(0, Math.ceil(budget / TOKENS_PER_SECTION));
-  const weightOf = ({ score }: RankedSection): number => (score / best) ** STEEPNESS;
+  const weightOf = ({ score }: { score: number }): number => (score / best) ** STEEPNESS;
   let weightLeft = candidates.reduce((sum, candidate) => sum + weightOf(candidate), 0);
   let left = budget;
   const slots: Slot[] = [];
   for (const candidate of candidates) {
-    const slot: Slot = { ...candidate, taken: new Set(), takenLines: new Set() };
+    const slot: Slot = { ...candidate, passages: candidate.passages(), taken: new Set(), takenLines: new Set() };
     const room = left - headerCost(slot.section);
     const share = Math.min(left, Math.max(left / weightLeft, BEST_SHARE * budget) * weightOf(slot)) -
       headerCost(slot.section);
@@ -62,7 +64,7 @@ export function packSections(
   return slots.map(({ section, score, taken, fragment }) => ({
     section,
     score,
-    text: fragment ?? excerptOf(section.document.markdown.lines, [...taken]),
+    text: fragment ?? excerptOf(section.document.lines, [...taken]),
     isWhole: taken.size === section.passages.length,
   }));
 }
@@ -73,7 +75,7 @@ function newLinesOf({ takenLines }: Slot, { line, endLine, frame }: Passage): nu
 
 /** Includes the line breaks and gap marks that may come with it. */
 function costOf(slot: Slot, passage: Passage): number {
-  const { lines } = slot.section.document.markdown;
+  const { lines } = slot.section.document;
   const gaps = "\n…".repeat(passage.frame.length + 1);
   return estimateTokens(`${newLinesOf(slot, passage).map((number) => lines[number - 1]).join("\n")}\n${gaps}`);
 }
@@ -93,7 +95,7 @@ function fill(slot: Slot, allowance: number): number {
 }
 
 function cut(slot: Slot, allowance: number): number {
-  let text = excerptOf(slot.section.document.markdown.lines, slot.passages.slice(0, 1));
+  let text = excerptOf(slot.section.document.lines, slot.passages.slice(0, 1));
   while (estimateTokens(text) > allowance) {
     text = shorten(text, Math.floor(text.length * allowance / estimateTokens(text)));
   }

@@ -1,7 +1,6 @@
 import type { ContextSection } from "./documents.ts";
 import { lineRange, type Passage } from "./passages.ts";
-import { documentTermsOf } from "./document_terms.ts";
-import { queryWordsOf, scoreSections, type TermIndex, worthsOf } from "./term_index.ts";
+import type { QueryWord, TermIndex } from "./term_index.ts";
 
 /** How many sections are read passage by passage after the first, coarse ranking. */
 const SHORTLIST = 30;
@@ -23,7 +22,7 @@ export interface RankedSection {
   /** How many words of the query it answers. */
   matchedWords: number;
   /** Its passages, the most telling first. */
-  passages: Passage[];
+  passages(): Passage[];
 }
 
 /** What the files in play say about a section. */
@@ -40,38 +39,66 @@ export function rankSections(
   query: string,
   bearings: ReadonlyMap<ContextSection, Bearing> = new Map(),
 ): RankedSection[] {
-  const words = queryWordsOf(index, query);
-  const scores = scoreSections(index, words);
+  const words = index.wordsOf(query);
+  const scores = index.score(words);
   // Naming a file in play is worth about as much as the best match in words.
   const unit = scores.reduce((best, score) => Math.max(best, score), 0) || 1;
-  for (const [position, { section }] of bearings.size > 0 ? index.sections.entries() : []) {
+  for (const [position, section] of bearings.size > 0 ? index.sections.entries() : []) {
     const closeness = bearings.get(section)?.closeness;
-    if (closeness) scores[position] = scores[position]! * (1 + closeness / 2) + Math.max(0, closeness) * unit / 2;
+    if (!closeness || section.passages.length === 0) continue;
+    scores[position] = scores[position]! * (1 + closeness / 2) + Math.max(0, closeness) * unit / 2;
   }
-  const worthsIn = worthsOf(words);
   const fullWorth = sum(words.map(({ rarity }) => rarity)) || 1;
   const ranked = shortlistOf(scores).map((position): RankedSection => {
-    const { section, heading, parents, passages } = index.sections[position]!;
-    const { about, triggers } = documentTermsOf(section.document);
-    const worths = worthsIn(heading, parents, about, triggers, passages.flatMap(({ own }) => own));
-    const scored = passages.map(({ passage, own, frame }) => {
-      const score = (1 - FRAME_WEIGHT) * sum(worthsIn(own)) + FRAME_WEIGHT * sum(worthsIn(own, frame, heading));
-      return { passage, score };
-    }).sort(byScore);
-    const discount = ["skill", "agent"].includes(section.document.kind) ? PROCEDURE_DISCOUNT : 1;
+    const section = index.sections[position]!;
+    const found = words.map((word) => worthsIn(word, position)).filter(({ anywhere }) => anywhere > 0);
+    const scored = section.passages.map((passage) => ({ passage, score: scoreOf(passage, found) }));
+    const together = scored.reduce((best, { score }) => Math.max(best, score), 0);
+    const { kind } = section.document;
     return {
       section,
-      score: (scores[position]! + TOGETHER * scored[0]!.score) * discount,
-      coverage: sum(worths) / fullWorth,
-      matchedWords: worths.filter(Boolean).length,
-      passages: namingFirst(scored, bearings.get(section)?.lines),
+      score: (scores[position]! + TOGETHER * together) *
+        (kind === "skill" || kind === "agent" ? PROCEDURE_DISCOUNT : 1),
+      coverage: sum(found.map(({ anywhere }) => anywhere)) / fullWorth,
+      matchedWords: found.length,
+      passages: () => namingFirst(scored.sort(byScore), bearings.get(section)?.lines),
     };
   }).sort(byScore);
   const linked = ranked[0] && index.edges.get(ranked[0].section.document);
   for (const entry of ranked) if (linked?.includes(entry.section.document)) entry.score *= EDGE_BOOST;
   return ranked.sort(byScore).filter(({ section }, at) =>
-    !ranked.slice(0, at).some((better) => areCopies(better.section, section))
+    ranked.findIndex((better) => better.section === section || areCopies(better.section, section)) === at
   );
+}
+
+/** What one word of the query is worth in the parts of one section: 0 where it does not stand. */
+interface Worths {
+  anywhere: number;
+  heading: number;
+  byLine: Map<number, number>;
+}
+
+function worthsIn({ matches }: QueryWord, position: number): Worths {
+  const worths: Worths = { anywhere: 0, heading: 0, byLine: new Map() };
+  for (const { hits, worth } of matches) {
+    const hit = hits.get(position);
+    if (!hit || hit.isHearsay) continue;
+    worths.anywhere = Math.max(worths.anywhere, worth);
+    if (hit.isInHeading) worths.heading = Math.max(worths.heading, worth);
+    for (const line of hit.lines) worths.byLine.set(line, Math.max(worths.byLine.get(line) ?? 0, worth));
+  }
+  return worths;
+}
+
+function scoreOf({ line, endLine, frame }: Passage, found: readonly Worths[]): number {
+  let score = 0;
+  for (const { heading, byLine } of found) {
+    let own = 0;
+    for (let number = line; number <= endLine; number++) own = Math.max(own, byLine.get(number) ?? 0);
+    const framed = frame.reduce((best, number) => Math.max(best, byLine.get(number) ?? 0), Math.max(own, heading));
+    score += (1 - FRAME_WEIGHT) * own + FRAME_WEIGHT * framed;
+  }
+  return score;
 }
 
 function sum(values: readonly number[]): number {

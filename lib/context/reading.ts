@@ -87,7 +87,7 @@ export function readDocument(
 }
 
 function fullText(document: ContextDocument, sections: ContextSection[]): Omit<Reading, "document" | "label"> {
-  const { lines } = document.markdown;
+  const { lines } = document;
   const text = lines.slice((sections[0]?.line ?? 1) - 1, sections.at(-1)?.endLine ?? 0).join("\n");
   const tokens = estimateTokens(text);
   if (tokens <= MAX_READING_TOKENS) return { text, sections, isWhole: true };
@@ -99,6 +99,6 @@ function fullText(document: ContextDocument, sections: ContextSection[]): Omit<R
 function outlineOf({ level, heading, text, passages, document }: ContextSection, mode: ReadingMode): string[] {
   const title = level > 0 ? [`${"#".repeat(level)} ${heading}`] : [];
   if (mode === "headings") return title.map((line) => `${line} (~${estimateTokens(text)} tokens)`);
-  const opening = excerptOf(document.markdown.lines, passages.slice(0, 1)).replace(/^\s*(?:```|~~~).*/gm, "");
+  const opening = excerptOf(document.lines, passages.slice(0, 1)).replace(/^\s*(?:```|~~~).*/gm, "");
   return opening.trim() ? [...title, oneLine(opening)] : title;
 }

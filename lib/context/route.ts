@@ -12,6 +12,7 @@ import { NO_DOCUMENTS } from "./reading.ts";
 import type { Routing, RoutingRequest } from "./routing.ts";
 import type { SentRecord } from "./sent_record.ts";
 import { describeStanding, type Standing } from "./standing.ts";
+import { indexOf } from "./term_index.ts";
 
 const DEFAULT_BUDGET = 1500;
 const MIN_BUDGET = 100;
@@ -32,10 +33,9 @@ export async function routeTask(context: Context, request: RoutingRequest, sent?
     throw new CaiError(`A budget of ${budget} tokens holds no section`, `Give a whole number, ${MIN_BUDGET} or more.`);
   }
   if (!task.trim() && files.length === 0) throw new CaiError("The task is empty", "Say in a few words what it is.");
-  const pending = context.standings();
-  const query = task.slice(0, MAX_TASK_CHARACTERS);
-  const [bearings, standingOf] = await Promise.all([bearingsOf(context, files), pending]);
-  const ranked = rankSections(context.index(), query, bearings);
+  const { root, documents, ties, standingOf } = context;
+  const [index, bearings] = await Promise.all([indexOf(root, documents), bearingsOf(root, ties, files)]);
+  const ranked = rankSections(index, task.slice(0, MAX_TASK_CHARACTERS), bearings);
   const fits = ({ section, coverage, matchedWords }: RankedSection): boolean =>
     coverage >= FITTING.coverage || matchedWords >= FITTING.words || (bearings.get(section)?.closeness ?? 0) > 0;
   const isWeak = !ranked.slice(0, FITTING.amongBest).some(fits);
@@ -56,7 +56,7 @@ export async function routeTask(context: Context, request: RoutingRequest, sent?
   // A stub may be longer than the few words that it stands for.
   while (entries.length > 0 && estimateTokens(render()) > allowed) entries.pop();
 
-  const text = entries.length > 0 ? render() : context.documents.length > 0 ? NOTHING_NOTE : NO_DOCUMENTS;
+  const text = entries.length > 0 ? render() : documents.length > 0 ? NOTHING_NOTE : NO_DOCUMENTS;
   for (const { section, text, isWhole } of entries) sent?.add(section, isWhole ? undefined : text);
   return {
     fit: entries.length === 0 ? "none" : isWeak ? "weak" : "good",

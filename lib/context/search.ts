@@ -19,29 +19,31 @@ export interface SearchHit {
 export function searchSections(index: TermIndex, query: string, limit: number): SearchHit[] {
   const ranked = rankSections(index, query);
   const wanted = folded(query).trim();
-  const everySection = index.documents.flatMap(({ sections }) => sections);
   const hits = new Map<string, SearchHit>();
   const add = (section: ContextSection, line: number, first: number, last: number): void => {
     const [from, to] = [Math.max(first, section.line), Math.min(last, section.endLine, first + MAX_EXCERPT_LINES - 1)];
-    const lines = section.document.markdown.lines.slice(from - 1, to);
+    const lines = section.document.lines.slice(from - 1, to);
     const excerpt = lines.map((text) => around(text, wanted)).join("\n").replace(/^\n+|\n+$/g, "");
     // Generated rules repeat the scaffold.
     if (!hits.has(excerpt)) hits.set(excerpt, { section, line, excerpt });
   };
   const literal = new Set<ContextSection>();
-  for (const section of new Set([...ranked.map(({ section }) => section), ...everySection])) {
-    if (hits.size >= limit) break;
+  const look = (section: ContextSection): boolean => {
     const text = foldedTextOf(section);
     const offset = text.indexOf(wanted);
-    if (offset < 0) continue;
+    if (offset < 0 || literal.has(section)) return false;
     const line = section.line + text.slice(0, offset).split("\n").length - 1;
     literal.add(section);
     add(section, line, line - LINES_AROUND, line + LINES_AROUND);
+    return hits.size >= limit;
+  };
+  if (!ranked.some(({ section }) => look(section))) index.sections.some(look);
+  for (const { section, coverage, passages } of ranked) {
+    if (hits.size >= limit || coverage < MIN_COVERAGE || literal.has(section)) continue;
+    const { line, endLine } = passages()[0]!;
+    add(section, line, line, endLine);
   }
-  for (const { section, coverage, passages: [best] } of ranked) {
-    if (coverage >= MIN_COVERAGE && !literal.has(section)) add(section, best!.line, best!.line, best!.endLine);
-  }
-  return [...hits.values()].slice(0, limit);
+  return [...hits.values()];
 }
 
 function folded(text: string): string {

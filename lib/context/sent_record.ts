@@ -5,8 +5,8 @@ import { lastAnnounced } from "./window.ts";
 export class SentRecord {
   readonly #root: string;
   readonly #sent = new Map<string, { source: string; excerpts: Set<string>; isWhole: boolean }>();
-  readonly #subagentAtStart: string | undefined;
-  #emptied: string | undefined;
+  readonly #subagentAtStart: string;
+  #emptied: string;
 
   constructor(root: string) {
     this.#root = root;
@@ -14,7 +14,7 @@ export class SentRecord {
     this.#emptied = lastAnnounced(root, "emptied");
   }
 
-  /** Call before each request. A subagent shares the connection but not the window, so after one nothing is sure. */
+  /** Call before each request that uses the record. A subagent shares the connection but not the window, so after one nothing is sure. */
   forgetWhatMayBeLost(): void {
     const emptied = lastAnnounced(this.#root, "emptied");
     const isShared = lastAnnounced(this.#root, "subagent") !== this.#subagentAtStart;

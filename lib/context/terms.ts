@@ -48,10 +48,11 @@ const IDENTIFIER_JOINT = /_+|(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll
 
 /** Anything longer is a hash or encoded data. */
 const MAX_WORD_LENGTH = 64;
+const MIN_PART_LENGTH = 4;
 const MAX_REMEMBERED_WORDS = 200_000;
 
 /** German stems carry this mark, so that they never meet an English stem by accident. */
-export const GERMAN_MARK = "~";
+const GERMAN_MARK = "~";
 
 function wordsOf(text: string): string[] {
   const shortened = text.replace(SPELLED_OUT, (phrase) => INITIALS[phrase.slice(0, 3).toLowerCase()]!);
@@ -110,6 +111,20 @@ export function queryTermsOf(query: string): string[][] {
   return [...byStem].map((terms) => [...new Set(terms)]);
 }
 
-export function isUnspaced(term: string): boolean {
+/** Only terms of one family can match in part: English ones by their start, German and unspaced ones anywhere. */
+export function familyOf(term: string): string {
+  if (term.startsWith(GERMAN_MARK)) return GERMAN_MARK;
+  return isUnspaced(term) ? "" : term.slice(0, MIN_PART_LENGTH);
+}
+
+/** Whether one term is a short form of the other (`config`), a part of a German compound, or one character of it. */
+export function isPartialMatch(asked: string, term: string): boolean {
+  if (isUnspaced(asked)) return asked.length === 1 && term.includes(asked);
+  const [short, long] = asked.length < term.length ? [asked, term] : [term, asked];
+  if (!asked.startsWith(GERMAN_MARK)) return long.startsWith(short);
+  return short.length > MIN_PART_LENGTH && (long.startsWith(short) || long.endsWith(short.slice(1)));
+}
+
+function isUnspaced(term: string): boolean {
   return STARTS_UNSPACED.test(term);
 }

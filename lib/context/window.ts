@@ -1,5 +1,6 @@
 // What one agent has in its context window from cai. A subagent has a window of its own.
-import { readState, writeCache } from "../state/cache.ts";
+import { entryInfo, stampOf } from "../platform/files.ts";
+import { CACHE_FOLDER, writeCache } from "../state/cache.ts";
 import { type SessionPart, updateSession } from "../state/sessions.ts";
 
 export interface Window {
@@ -40,10 +41,10 @@ export async function updateWindow<R>(
 export type WindowEvent = "emptied" | "subagent";
 
 export function announce(root: string, event: WindowEvent): void {
-  writeCache(root, `window-${event}.state`, 1, `${Date.now()}:${Deno.pid}`);
+  writeCache(root, `window-${event}.state`, 1, Date.now());
 }
 
 /** Differs after each `announce` of the event. */
-export function lastAnnounced(root: string, event: WindowEvent): string | undefined {
-  return readState<string>(root, `window-${event}.state`, 1);
+export function lastAnnounced(root: string, event: WindowEvent): string {
+  return stampOf(entryInfo(root, `${CACHE_FOLDER}/window-${event}.state`));
 }

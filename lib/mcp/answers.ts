@@ -4,9 +4,11 @@ import { routeTask } from "../context/route.ts";
 import type { RoutingRequest } from "../context/routing.ts";
 import { renderHit, searchSections } from "../context/search.ts";
 import { describeStanding, isSound } from "../context/standing.ts";
+import { indexOf } from "../context/term_index.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
 import { CaiError } from "../platform/errors.ts";
 import { shorten } from "../platform/text.ts";
+import { contextIn, documentsIn } from "./recalled.ts";
 import type { Answer, Connection } from "./tool.ts";
 
 const MAX_SEARCH_HITS = 30;
@@ -18,23 +20,26 @@ function readsOf(parts: readonly { path: string; tokens: number }[]): Answer["re
   });
 }
 
-export async function contextForTask(request: RoutingRequest, { context, sent }: Connection): Promise<Answer> {
-  const { text, sections } = await routeTask(await context(), request, sent);
+export async function contextForTask(request: RoutingRequest, { root, now, sent }: Connection): Promise<Answer> {
+  sent.forgetWhatMayBeLost();
+  const { text, sections } = await routeTask(await contextIn(await now(), root), request, sent);
   return { text, reads: readsOf(sections) };
 }
 
-export async function listContext({ context }: Connection): Promise<Answer> {
-  return { text: listingOf(await context()) };
+export async function listContext({ now }: Connection): Promise<Answer> {
+  const recall = await now();
+  return { text: await recall("listing", async () => listingOf(await documentsIn(recall))) };
 }
 
 /** Never a stub: this is how an agent gets back what it has lost. */
 export async function getContext(
   { path, mode = "full", section }: { path: string; mode?: ReadingMode; section?: string },
-  { root, context, sent }: Connection,
+  { root, now, sent }: Connection,
 ): Promise<Answer> {
-  const current = await context();
+  sent.forgetWhatMayBeLost();
+  const current = await contextIn(await now(), root);
   const { document, label, text: body, sections, isWhole } = readDocument(root, current, path, mode, section);
-  const standingOf = await current.standings();
+  const { standingOf } = current;
   const flags = sections.filter((section) => !isSound(standingOf(section))).slice(0, MAX_FLAGGED_SECTIONS)
     .map((section) => `> ${section.id} [${describeStanding(standingOf(section))}]`);
   if (isWhole) { for (const section of sections) sent.add(section); }
@@ -44,14 +49,22 @@ export async function getContext(
 
 export async function search(
   { query, limit = 5 }: { query: string; limit?: number },
-  { context }: Connection,
+  { root, now }: Connection,
 ): Promise<Answer> {
   if (!query.trim()) throw new CaiError("The query is empty", "Give a word or a phrase.");
-  const hits = searchSections((await context()).index(), query, Math.min(limit, MAX_SEARCH_HITS));
+  const { documents } = await documentsIn(await now());
+  const hits = searchSections(await indexOf(root, documents), query, Math.min(limit, MAX_SEARCH_HITS));
   return {
     text: hits.map(renderHit).join("\n\n") || `No matches for "${shorten(query, 100)}" in the agent documents.`,
     reads: readsOf(
       hits.map(({ section, excerpt }) => ({ path: section.document.path, tokens: estimateTokens(excerpt) })),
     ),
   };
+}
+
+/** Does the work of the first calls ahead of them. */
+export async function prepare({ root, now }: Connection): Promise<void> {
+  const recall = await now();
+  const { documents } = await documentsIn(recall);
+  if (documents.length > 0) await Promise.all([contextIn(recall, root), indexOf(root, documents)]);
 }

@@ -5,7 +5,7 @@ import { counted } from "../platform/text.ts";
 import { isForeign } from "../project/documents.ts";
 import type { FileView } from "../project/ecosystems/ecosystem.ts";
 import { readPackages } from "../project/packages.ts";
-import { openProject } from "../project/project.ts";
+import { openProject, type Project } from "../project/project.ts";
 import { commandLines } from "./project_commands.ts";
 
 const MAX_ROWS = 150;
@@ -18,8 +18,7 @@ function limited(rows: readonly string[], max: number = MAX_ROWS): string[] {
 }
 
 /** The repository without its fixtures and vendored code. */
-async function ownFiles(root: string): Promise<FileView> {
-  const { files, read } = openProject(root);
+async function ownFiles({ files, read }: Project): Promise<FileView> {
   return { files: (await files()).filter((path) => !isForeign(path)), read };
 }
 
@@ -35,12 +34,14 @@ export async function driftSummary(root: string): Promise<string> {
   return [`${score}. ${counted(report.filesChecked, "document")} checked.`, ...limited(rows, MAX_FINDINGS)].join("\n");
 }
 
-export async function projectCommands(root: string): Promise<string> {
-  return limited(commandLines(await ownFiles(root))).join("\n") || "This repository defines no scripts or tasks.";
+export async function projectCommands(project: Project): Promise<string> {
+  return limited(commandLines(await ownFiles(project))).join("\n") || "This repository defines no scripts or tasks.";
 }
 
-export async function workspaceMap(root: string): Promise<string> {
-  const packages = readPackages(await ownFiles(root)).filter(({ dir, workspace }) => workspace || !IN_TESTS.test(dir));
+export async function workspaceMap(project: Project): Promise<string> {
+  const packages = readPackages(await ownFiles(project)).filter(({ dir, workspace }) =>
+    workspace || !IN_TESTS.test(dir)
+  );
   // A folder may have several manifests of one stack, such as Gradle's settings and build files.
   const places = Map.groupBy(packages, ({ dir, ecosystem }) => `${ecosystem}:${dir}`);
   const byStack = Map.groupBy(packages, ({ ecosystem }) => ecosystem);

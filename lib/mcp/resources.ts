@@ -1,8 +1,9 @@
 // @ts-types="@modelcontextprotocol/sdk/types"
 import { type ListResourcesResult, McpError, type ReadResourceResult } from "@modelcontextprotocol/sdk/types.js";
-import type { Context } from "../context/context.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
 import { logQuery } from "../state/query_log.ts";
+import { documentsIn } from "./recalled.ts";
+import type { Connection } from "./tool.ts";
 
 const SCHEME = "cai://scaffold/";
 const MIME_TYPE = "text/markdown";
@@ -12,14 +13,16 @@ function uriOf(path: string): string {
   return SCHEME + path.split("/").map(encodeURIComponent).join("/");
 }
 
-export function listResources({ documents }: Context): ListResourcesResult {
+export async function listResources({ now }: Connection): Promise<ListResourcesResult> {
+  const { documents } = await documentsIn(await now());
   const resources = documents.map(({ path, frontmatter: { description } }) => {
     return { uri: uriOf(path), name: path, description, mimeType: MIME_TYPE };
   });
   return { resources };
 }
 
-export function readResource({ root, documents }: Context, uri: string): ReadResourceResult {
+export async function readResource({ root, now }: Connection, uri: string): Promise<ReadResourceResult> {
+  const { documents } = await documentsIn(await now());
   const isAsked = (path: string): boolean => uri === uriOf(path) || uri === SCHEME + path;
   const document = documents.find(({ path, aliases }) => [path, ...aliases].some(isAsked));
   if (!document) throw new McpError(RESOURCE_NOT_FOUND, `${uri} is not a context document`, { uri });

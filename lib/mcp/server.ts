@@ -13,8 +13,6 @@ import {
   type Tool as ToolDefinition,
 } from "@modelcontextprotocol/sdk/types.js";
 import { toJsonSchema } from "@valibot/to-json-schema";
-import type { Context } from "../context/context.ts";
-import type { LiveContext } from "../context/live_context.ts";
 import { SentRecord } from "../context/sent_record.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
 import { VERSION } from "../platform/distribution.ts";
@@ -22,8 +20,9 @@ import { describeError } from "../platform/errors.ts";
 import { exists } from "../platform/files.ts";
 import { logQuery } from "../state/query_log.ts";
 import { validate } from "../state/schema.ts";
+import { openMemory } from "./memory.ts";
 import type { Connection, Tool } from "./tool.ts";
-import { TOOLS } from "./tools.ts";
+import { prepareTools, TOOLS } from "./tools.ts";
 import { StdioTransport } from "./transport.ts";
 
 const INSTRUCTIONS =
@@ -35,7 +34,7 @@ const IDLE_MS = 300;
 
 /** Serves the repository at `root` over stdio until the client leaves. */
 export async function serve(root: string): Promise<void> {
-  const connection = connect(root);
+  const connection: Connection = { root, sent: new SentRecord(root), now: openMemory(root) };
   const server = new Server({ name: "cai", version: VERSION }, {
     capabilities: { tools: {}, resources: {} },
     instructions: INSTRUCTIONS,
@@ -52,44 +51,20 @@ export async function serve(root: string): Promise<void> {
   });
   server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
   server.setRequestHandler(ListResourcesRequestSchema, async () => {
-    return (await import("./resources.ts")).listResources(await connection.context());
+    return (await import("./resources.ts")).listResources(connection);
   });
   server.setRequestHandler(ReadResourceRequestSchema, async ({ params }) => {
-    return (await import("./resources.ts")).readResource(await connection.context(), params.uri);
+    return (await import("./resources.ts")).readResource(connection, params.uri);
   });
   // An agent asks seconds after its host has connected, and by then the index can be ready.
-  server.oninitialized = () => setTimeout(() => prepare(connection).catch(() => {}), IDLE_MS);
+  // A server that is registered for every folder also starts in a home folder, which must not be searched unasked.
+  // A failure here is met again, and reported, by the first call.
+  if (exists(root, ".git")) {
+    server.oninitialized = () => setTimeout(() => prepareTools(connection).catch(() => {}), IDLE_MS);
+  }
   const transport = new StdioTransport();
   await server.connect(transport);
   await transport.serve();
-}
-
-/** A failure here is met again, and reported, by the first call. */
-async function prepare({ root, context }: Connection): Promise<void> {
-  // A server that is registered for every folder also starts in a home folder, which must not be searched unasked.
-  if (!exists(root, ".git")) return;
-  const { documents, index, standings } = await context();
-  if (documents.length > 0) await Promise.all([standings(), index()]);
-}
-
-function connect(root: string): Connection {
-  let latest: Promise<LiveContext | undefined> = Promise.resolve(undefined);
-  return {
-    root,
-    sent: new SentRecord(root),
-    async context(): Promise<Context> {
-      // One after the other, so that parallel calls share the work.
-      const current = latest.then(async (earlier) => {
-        const [{ refreshContext }, { checkDrift }] = await Promise.all([
-          import("../context/live_context.ts"),
-          import("../drift/check.ts"),
-        ]);
-        return refreshContext(root, checkDrift, earlier);
-      });
-      latest = current.catch(() => undefined);
-      return (await current).context;
-    },
-  };
 }
 
 function definitionOf({ name, description, input }: Tool): ToolDefinition {
@@ -104,7 +79,6 @@ async function call(tool: Tool, args: Record<string, unknown>, connection: Conne
     // Models often send null for an argument that they mean to leave out.
     const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
     const input = validate(tool.input, given, tool.name, "Correct the arguments and call it again.");
-    connection.sent.forgetWhatMayBeLost();
     const { text, reads = [] } = await tool.run(input, connection);
     logQuery(connection.root, tool.name, reads.length > 0 ? reads : [{ tokens: estimateTokens(text) }]);
     return { content: [{ type: "text", text }] };

@@ -1,12 +1,12 @@
 import type * as v from "valibot";
-import type { Context } from "../context/context.ts";
 import type { SentRecord } from "../context/sent_record.ts";
+import type { Recall } from "./memory.ts";
 
 export interface Connection {
   root: string;
   sent: SentRecord;
-  /** The documents as they are now. */
-  context(): Promise<Context>;
+  /** What is known of the repository as it is now. Each call looks at the disk again. */
+  now(): Promise<Recall>;
 }
 
 export interface Answer {

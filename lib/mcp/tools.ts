@@ -1,10 +1,27 @@
 // The definitions are sent with every request of some hosts, so each word here has to earn its place.
 // What the tools do is loaded on the first call, to keep the server's start short.
 import * as v from "valibot";
-import { defineTool, type Tool } from "./tool.ts";
+import { type Connection, defineTool, type Tool } from "./tool.ts";
 
-const answers = (): Promise<typeof import("./answers.ts")> => import("./answers.ts");
-const facts = (): Promise<typeof import("./project_facts.ts")> => import("./project_facts.ts");
+/** Even for a loaded module, `import()` takes a turn of the event loop. */
+function once<T>(load: () => T): () => T {
+  let loaded: T | undefined;
+  return () => (loaded ??= load());
+}
+
+const answers = once(() => import("./answers.ts"));
+const facts = once(() => import("./project_facts.ts"));
+
+function recalled(fact: "projectCommands" | "workspaceMap"): Tool["run"] {
+  return async (_input, { now }) => ({ text: await (await now())(fact, (await facts())[fact]) });
+}
+
+/** Does the work of the first calls ahead of them. */
+export async function prepareTools(connection: Connection): Promise<void> {
+  await (await answers()).prepare(connection);
+  await recalled("projectCommands")({}, connection);
+  await recalled("workspaceMap")({}, connection);
+}
 
 function text(description: string): v.GenericSchema<string> {
   return v.pipe(v.string(), v.description(description));
@@ -61,12 +78,12 @@ export const TOOLS: readonly Tool[] = [
     name: "cai_project_commands",
     description: "Lists the scripts and tasks that the project defines. Runs nothing.",
     input: NO_INPUT,
-    run: async (_input, { root }) => ({ text: await (await facts()).projectCommands(root) }),
+    run: recalled("projectCommands"),
   }),
   defineTool({
     name: "cai_workspace_map",
     description: "Lists the repository's packages, their folders and which depend on which.",
     input: NO_INPUT,
-    run: async (_input, { root }) => ({ text: await (await facts()).workspaceMap(root) }),
+    run: recalled("workspaceMap"),
   }),
 ];

@@ -1,0 +1,52 @@
+// How the documents are tied to the code: what they name, and how far that has moved on. An edit inside a source file
+// changes neither, so both are kept until a document changes, a file comes or goes, or a commit is made.
+import { VERSION } from "../platform/distribution.ts";
+import { entryInfo, exists, stampOf } from "../platform/files.ts";
+import { hexDigest } from "../platform/hash.ts";
+import type { Project } from "../project/project.ts";
+import { readState, writeCache } from "../state/cache.ts";
+import { configFrom } from "../state/config.ts";
+import type { ContextDocument, ContextSection } from "./documents.ts";
+import type { Reference } from "./references.ts";
+import type { Standing } from "./standing.ts";
+
+const CACHE = "ties.state";
+const CACHE_VERSION = 1;
+
+export interface Ties {
+  references: Map<ContextDocument, Reference[]>;
+  /** A section's standing as far as history tells it, which is without drift. */
+  ageOf(section: ContextSection): Standing;
+}
+
+/** Those of one document. */
+export interface StoredTies {
+  references: Reference[];
+  /** By the line on which a section starts; fresh ones are left out. */
+  ages: Record<number, Omit<Standing, "drift">>;
+}
+
+export async function readTies(project: Project, documents: readonly ContextDocument[]): Promise<Ties> {
+  const { root } = project;
+  const [status, files] = await Promise.all([project.status(), project.files()]);
+  const key = await hexDigest(
+    [
+      [VERSION, status?.head, new Date().toDateString(), JSON.stringify(configFrom(project.read).staleness)],
+      [status?.head && stampOf(entryInfo(root, ".git/shallow"))],
+      documents.map(({ key }) => key),
+      files,
+      status?.dirty.map(({ path }) => path).filter((path) => !exists(root, path)) ?? [],
+    ].map((part) => part.join("\0")).join("\n"),
+  );
+  let stored = readState<{ key: string; all: StoredTies[] }>(root, CACHE, CACHE_VERSION);
+  if (stored?.key !== key) {
+    stored = { key, all: await (await import("./naming.ts")).findTies(project, documents) };
+    writeCache(root, CACHE, CACHE_VERSION, stored);
+  }
+  const byDocument = new Map(stored.all.map((own, at) => [documents[at]!, own]));
+  const usual = { freshness: status?.head ? "fresh" : "unknown", commits: 0 } as const;
+  return {
+    references: new Map(Array.from(byDocument, ([document, { references }]) => [document, references])),
+    ageOf: ({ document, line }) => ({ ...byDocument.get(document)!.ages[line] ?? usual, drift: [] }),
+  };
+}

@@ -1,5 +1,4 @@
-// marked gives tokens without positions, so lines are recovered from each token's raw text.
-import { Lexer, type MarkedToken, Tokenizer, type Tokens } from "marked";
+import { type Env, parser, type Token } from "./parser.ts";
 
 /** A leaf of the document: lists and quotes are flattened into the blocks they hold. */
 export interface Block {
@@ -27,79 +26,85 @@ export function countLineBreaks(text: string, end: number = text.length): number
   return count;
 }
 
+/** A list, list item, quote or table, or the document itself. */
+interface Container {
+  /** What introduces it. */
+  lead?: Block;
+  /** The paragraph in it that introduces whatever comes next. */
+  paragraph?: Block;
+  /** The number of blocks before it. */
+  start: number;
+}
+
+const CONTAINER = /^(?:bullet_list|ordered_list|list_item|blockquote|table)_/;
+const CHECKBOX = /^\[[ xX]\] +/;
+
 /** The blocks of `source`, which has LF line endings and starts on `firstLine`. */
 export function blocksOf(source: string, firstLine: number): Block[] {
+  const tokens: Token[] = [];
+  const references: NonNullable<Env["references"]> = Object.create(null);
+  parser.block.parse(source, parser, { references }, tokens);
   const blocks: Block[] = [];
-  const tokenizer = new Tokenizer();
-  // The rule for underlined headings is the slowest, and most documents have none.
-  if (!/[^\n]\n[ \t>]*(?:=+|-+)[ \t]*(?:\n|$)/.test(source)) tokenizer.lheading = () => undefined;
-  collect(
-    new Lexer({ gfm: true, tokenizer }).blockTokens(source) as MarkedToken[],
-    source,
-    firstLine,
-    undefined,
-    blocks,
-  );
+  const open: Container[] = [{ start: 0 }];
+  let header: string[] | undefined;
+  tokens.forEach((token, index) => {
+    const { type } = token;
+    const container = open.at(-1)!;
+    const lead = container.paragraph ?? container.lead;
+    const line = firstLine + (token.map?.[0] ?? 0);
+    switch (type) {
+      case "paragraph_open": {
+        const { content } = tokens[index + 1]!;
+        const text = tokens[index - 1]?.type === "list_item_open" ? content.replace(CHECKBOX, "") : content;
+        return blocks.push(container.paragraph = { kind: "text", line, text, lead: container.lead });
+      }
+      case "html_block":
+        return blocks.push({ kind: "html", line, text: token.content.trim(), lead });
+      case "heading_open":
+        blocks.push({ kind: "heading", line, text: tokens[index + 1]!.content, level: Number(token.tag[1]) });
+        break;
+      case "code_block":
+        blocks.push({ kind: "code", line, text: codeOf(token), lead });
+        break;
+      case "fence": {
+        const language = /^[\w+#-]*/.exec(token.info.trim())![0].toLowerCase();
+        blocks.push({ kind: "code", line: line + 1, text: codeOf(token), language, lead });
+        break;
+      }
+      case "tr_open": {
+        const cells = cellsAt(tokens, index);
+        if (tokens[index - 1]!.type === "thead_open") header = undefined;
+        blocks.push({ kind: "row", line, text: cells.join(" | "), cells, header, lead });
+        header ??= cells;
+        break;
+      }
+      case "reference_definition": {
+        // Only the first definition of a label counts.
+        const label = String(token.meta?.label);
+        if (references[label]) blocks.push({ kind: "definition", line, text: references[label].href, lead });
+        delete references[label];
+        break;
+      }
+      case "hr":
+        break;
+      default:
+        if (!CONTAINER.test(type)) return;
+        if (token.nesting > 0) open.push({ lead, start: blocks.length });
+        else open.pop();
+        if (type === "list_item_close" && container.start < blocks.length) blocks[container.start]!.startsItem = true;
+    }
+    container.paragraph = undefined;
+  });
   return blocks;
 }
 
-function collect(tokens: MarkedToken[], source: string, line: number, outer: Block | undefined, blocks: Block[]): void {
-  let cursor = 0;
-  let paragraph: Block | undefined;
-  for (const token of tokens) {
-    if (token.type === "space" || token.type === "checkbox") continue;
-    // Raw texts do not always add up to the source, so each token is found again by its first line.
-    const raw = token.raw.trim();
-    const start = Math.max(cursor, source.indexOf(raw.split("\n", 1)[0]!, cursor));
-    line += countLineBreaks(source.slice(cursor, start));
-    const lead = paragraph ?? outer;
-    if (token.type === "paragraph" || token.type === "text") {
-      blocks.push(paragraph = { kind: "text", line, text: token.text, lead: outer });
-    } else if (token.type === "list") collectItems(token, line, lead, blocks);
-    else if (token.type === "blockquote") collect(token.tokens as MarkedToken[], token.text, line, lead, blocks);
-    else for (const leaf of leavesOf(token, line)) blocks.push(token.type === "heading" ? leaf : { ...leaf, lead });
-    if (token.type !== "paragraph" && token.type !== "text" && token.type !== "html") paragraph = undefined;
-    cursor = start;
-    for (let left = countLineBreaks(raw); left > 0 && source.includes("\n", cursor); left--, line++) {
-      cursor = source.indexOf("\n", cursor) + 1;
-    }
-    const lineEnd = source.indexOf("\n", cursor);
-    cursor = lineEnd === -1 ? source.length : lineEnd;
-  }
+function codeOf({ content }: Token): string {
+  return content.endsWith("\n") ? content.slice(0, -1) : content;
 }
 
-function collectItems(list: Tokens.List, line: number, lead: Block | undefined, blocks: Block[]): void {
-  for (const item of list.items) {
-    const first = blocks.length;
-    collect(item.tokens as MarkedToken[], item.text, line, lead, blocks);
-    const head = blocks[first];
-    if (head) head.startsItem = true;
-    line += countLineBreaks(item.raw);
-  }
-}
-
-function leavesOf(token: MarkedToken, line: number): Block[] {
-  switch (token.type) {
-    case "heading":
-      return [{ kind: "heading", line, text: token.text, level: token.depth }];
-    case "code": {
-      if (token.codeBlockStyle === "indented") return [{ kind: "code", line, text: token.text }];
-      const language = /^[\w+#-]*/.exec(token.lang ?? "")![0].toLowerCase();
-      return [{ kind: "code", line: line + 1, text: token.text, language }];
-    }
-    case "table": {
-      const header = token.header.map((cell) => cell.text);
-      const rows = token.rows.map((row, index): Block => {
-        const cells = row.map((cell) => cell.text);
-        return { kind: "row", line: line + 2 + index, text: cells.join(" | "), cells, header };
-      });
-      return [{ kind: "row", line, text: header.join(" | "), cells: header }, ...rows];
-    }
-    case "html":
-      return [{ kind: "html", line, text: token.text.trim() }];
-    case "def":
-      return [{ kind: "definition", line, text: token.href }];
-    default:
-      return [];
-  }
+/** Each cell of the row that opens at `index` is three tokens: its start, its text and its end. */
+function cellsAt(tokens: readonly Token[], index: number): string[] {
+  const cells: string[] = [];
+  for (let at = index + 1; tokens[at]!.type !== "tr_close"; at += 3) cells.push(tokens[at + 1]!.content);
+  return cells;
 }

@@ -1,9 +1,9 @@
-import { Lexer, type MarkedToken, Tokenizer } from "marked";
+import { parser, type StateInline, type Token } from "./parser.ts";
 
 /** A piece of a block's text. A link comes before the pieces inside it. */
 export interface Inline {
   kind: "text" | "code" | "link" | "html";
-  /** Without its marks. */
+  /** Without its marks. A link has none of its own. */
   text: string;
   /** Of a link or image. */
   target?: string;
@@ -12,40 +12,69 @@ export interface Inline {
   end: number;
 }
 
-/** Matching emphasis takes quadratic time, so a longer text is read in pieces. */
-const PIECES = /[^]{1,2000}$|[^]{1,2000}\n|[^]{1,2000}\s|[^]{1,2000}/g;
+type Rule = (state: StateInline, silent: boolean) => boolean;
 
-/** Emphasis is the slowest part, so its marks are left in the text unless `readsEmphasis` is set. */
-export function inlinesOf(source: string, readsEmphasis: boolean = false): Inline[] {
-  const tokenizer = Object.assign(new Tokenizer(), readsEmphasis ? {} : { emStrong: () => undefined });
-  const lexer = new Lexer({ gfm: false, tokenizer });
-  const inlines: Inline[] = [];
-  for (const piece of source.matchAll(PIECES)) {
-    collect(lexer.inlineTokens(piece[0]) as MarkedToken[], source, piece.index, inlines);
+interface Place {
+  start: number;
+  end: number;
+}
+
+const KINDS: Readonly<Record<string, Inline["kind"]>> = { code_inline: "code", html_inline: "html" };
+
+const { ruler, ruler2 } = parser.inline;
+
+function rulesNamed(...names: string[]): Rule[] {
+  ruler.enableOnly(names);
+  return ruler.getRules("");
+}
+
+// The parser's tokens have no positions, so its rules are called through one that notes them.
+const PLACED_RULES = rulesNamed("escape", "backticks", "link", "image", "autolink", "html_inline");
+const READER_RULES = rulesNamed("emphasis", "entity");
+ruler.enableOnly(["text"]);
+ruler2.enableOnly(["balance_pairs", "emphasis"]);
+ruler.push("placed", (state, silent) => {
+  const [start, first] = [state.pos, state.tokens.length + (state.pending ? 1 : 0)];
+  if (!PLACED_RULES.some((rule) => rule(state, silent))) {
+    return state.env.asReader === true && READER_RULES.some((rule) => rule(state, silent));
   }
+  const token = state.tokens[first];
+  if (token) token.meta = { start, end: state.pos };
+  return true;
+});
+
+function tokensOf(source: string, asReader: boolean): Token[] {
+  const tokens: Token[] = [];
+  parser.inline.parse(source, parser, { asReader }, tokens);
+  return tokens;
+}
+
+/** The marks of emphasis stay in the text, where `__init__.py` is a name. */
+export function inlinesOf(source: string): Inline[] {
+  const inlines: Inline[] = [];
+  collect(tokensOf(source, false), 0, inlines);
   return inlines;
 }
 
-function collect(tokens: MarkedToken[], source: string, cursor: number, inlines: Inline[]): void {
+function collect(tokens: readonly Token[], cursor: number, inlines: Inline[]): void {
+  let linkEnd = cursor;
   for (const token of tokens) {
-    const start = Math.max(cursor, source.indexOf(token.raw, cursor));
-    const end = cursor = start + token.raw.length;
-    if (token.type === "codespan") inlines.push({ kind: "code", text: token.text, start, end });
-    else if (token.type === "text" || token.type === "escape") {
-      inlines.push({ kind: "text", text: token.text, start, end });
-    } else if (token.type === "html") {
-      inlines.push({ kind: token.type, text: token.text, start, end });
-    } else if (token.type === "link" || token.type === "image") {
-      inlines.push({ kind: "link", text: token.text, target: token.href, start, end });
-    }
-    if ("tokens" in token && token.tokens) collect(token.tokens as MarkedToken[], source, start, inlines);
+    const { type, content: text } = token;
+    const { start, end } = token.meta as Place | null ?? { start: cursor, end: cursor + text.length };
+    cursor = end;
+    if (type === "link_close") cursor = linkEnd;
+    else if (type === "link_open") {
+      inlines.push({ kind: "link", text: "", target: String(token.attrGet("href")), start, end });
+      [cursor, linkEnd] = [start + "[".length, end];
+    } else if (type === "image") {
+      inlines.push({ kind: "link", text: "", target: String(token.attrGet("src")), start, end });
+      collect(token.children ?? [], start + "![".length, inlines);
+    } else if (text) inlines.push({ kind: KINDS[type] ?? "text", text, start, end });
   }
 }
 
 /** The words that a reader sees. */
 export function plainText(source: string): string {
-  if (!/[`*_[<\\~]/.test(source)) return source;
-  return inlinesOf(source, /[*_]/.test(source)).filter(({ kind }) => kind === "text" || kind === "code").map((
-    { text },
-  ) => text).join("");
+  if (!/[`*_[<\\&]/.test(source)) return source;
+  return tokensOf(source, true).map(({ type, content }) => (type === "html_inline" ? "" : content)).join("");
 }

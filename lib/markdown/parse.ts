@@ -2,9 +2,9 @@ import { CaiError } from "../platform/errors.ts";
 import { splitLines } from "../platform/text.ts";
 import { type Block, blocksOf } from "./blocks.ts";
 import { plainText } from "./inlines.ts";
+import { MAX_NESTING } from "./parser.ts";
 
 const MAX_DOCUMENT_CHARACTERS = 2_000_000;
-const MAX_NESTING = 100;
 const TOO_DEEP = new RegExp(
   `^(?:[ \\t]*(?:>|[-*+] |\\d+[.)] )){${MAX_NESTING}}|^ {${4 * MAX_NESTING},}(?:[-*+]|\\d+[.)]) `,
 );

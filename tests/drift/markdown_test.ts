@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parseFrontmatter } from "../../lib/markdown/frontmatter.ts";
+import { inlinesOf } from "../../lib/markdown/inlines.ts";
 import { parseMarkdown } from "../../lib/markdown/parse.ts";
 
 Deno.test("sections have lines, parents and GitHub's anchors, whatever the line endings", () => {
@@ -44,6 +45,45 @@ Deno.test("every word of a block is reported on the line that holds it", async (
     }),
     { seed: 1, numRuns: 3000 },
   );
+});
+
+Deno.test("every piece of a block's text is reported where it stands", async () => {
+  const shapes = [
+    "a",
+    " ",
+    "\n",
+    "`",
+    "``",
+    "`x`",
+    "[",
+    "]",
+    "(b)",
+    "![",
+    "\\",
+    "*",
+    "_",
+    "<i>",
+    "<a:b>",
+    "&amp;",
+    "é",
+  ];
+  const marks = { code: /^`[^]*`$/, html: /^<[^]*>$/, link: /^(?:!?\[[^]*\)|<a:b>)$/ };
+  await fc.assert(
+    fc.property(fc.array(fc.constantFrom(...shapes), { maxLength: 16 }), (parts) => {
+      const source = parts.join("");
+      for (const { kind, text, start, end } of inlinesOf(source)) {
+        const found = source.slice(start, end);
+        if (kind !== "text") assert.match(found, marks[kind], source);
+        else assert.ok(found === text || found === `\\${text}`, JSON.stringify([source, found, text]));
+      }
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+});
+
+Deno.test("the deepest list within the limit loses no item", () => {
+  const items = Array.from({ length: 200 }, (_, depth) => `${"  ".repeat(depth)}- item`);
+  assert.equal(parseMarkdown(items.join("\n"), "x.md").sections[0].blocks.length, 200);
 });
 
 Deno.test("frontmatter is read as hosts read it, also where it is not YAML", () => {

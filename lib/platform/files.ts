@@ -1,6 +1,6 @@
 // Every function takes the repository's real root and a path below it.
 import { CaiError, describeError } from "./errors.ts";
-import { basename, dirname, isInside, join, normalize, resolve } from "./paths.ts";
+import { basename, dirname, isUnder, join, normalize, resolve } from "./paths.ts";
 import { escapeRegExp } from "./text.ts";
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -22,9 +22,9 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
 /** Where `path` really leads, even if it does not exist yet; `undefined` if that is outside `root`. */
 export function realPathInside(root: string, path: string): string | undefined {
   const absolute = resolve(root, path);
-  if (!isInside(root, absolute)) return undefined;
+  if (!isUnder(root, absolute)) return undefined;
   const real = unlessMissing(() => normalize(Deno.realPathSync(absolute)));
-  if (real !== undefined) return isInside(root, real) ? real : undefined;
+  if (real !== undefined) return isUnder(root, real) ? real : undefined;
   const parent = realPathInside(root, dirname(absolute));
   if (parent === undefined) return undefined;
   const isDanglingLink = unlessMissing(() => Deno.lstatSync(absolute))?.isSymlink;

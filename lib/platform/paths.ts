@@ -1,7 +1,12 @@
 // Paths inside cai use forward slashes on every system.
-import { isAbsolute, relative } from "pathe";
+import { isAbsolute, relative as absoluteRoute } from "pathe";
 
-export { basename, dirname, extname, isAbsolute, join, normalize, relative, resolve } from "pathe";
+export { basename, dirname, extname, isAbsolute, join, normalize, resolve } from "pathe";
+
+/** The route between two absolute paths, or between two repository paths. The current folder plays no part. */
+export function relative(from: string, to: string): string {
+  return isAbsolute(from) ? absoluteRoute(from, to) : absoluteRoute(`/${from}`, `/${to}`);
+}
 
 /** Whether `path` is `folder` or lies below it. Both are absolute. */
 export function isInside(folder: string, path: string): boolean {
@@ -9,9 +14,10 @@ export function isInside(folder: string, path: string): boolean {
   return route !== ".." && !route.startsWith("../") && !isAbsolute(route);
 }
 
-/** The same for two repository paths, where `"."` is the root. */
+/** The same, and much quicker, for two paths in normal form. Among repository paths `"."` is the root. */
 export function isUnder(folder: string, path: string): boolean {
-  return folder === "." || path === folder || path.startsWith(`${folder}/`);
+  return folder === "." || path === folder ||
+    (path.startsWith(folder) && (path[folder.length] === "/" || folder.endsWith("/")));
 }
 
 /** The folders above `path`, the closest first. */

@@ -99,7 +99,7 @@ function rewritten({ value, path, linkBase }: Written, from: string, to: string)
   const base = from.endsWith(`/${path}`) ? from.slice(0, -path.length - 1) : ".";
   let route = isUnder(base, to) ? relative(base, to) : to;
   if (path.startsWith("/")) route = `/${to}`;
-  else if (linkBase !== undefined) route = relative(`/${linkBase}`, `/${to}`);
+  else if (linkBase !== undefined) route = relative(linkBase, to);
   else if (path.startsWith("../")) return undefined;
   else if (!path.includes("/") && base !== "." && dirname(from) === dirname(to)) route = basename(to);
   if (linkBase !== undefined) {

@@ -36,7 +36,7 @@ export interface ContextDocuments {
 
 const OUTLINES: PerDocument<ReadDocument, Outline | Refusal> = {
   file: "outlines.state",
-  version: 1,
+  version: 2,
   load: async () => (await import("./outline.ts")).outlineOf,
 };
 
@@ -72,9 +72,9 @@ export function sourcesOf({ documents, unreadable }: ContextDocuments): string[]
 }
 
 /** `source` itself becomes the document, since `markdownOf` knows it by identity. */
-function withOutline(source: ReadDocument, { frontmatter, sections }: Outline): ContextDocument {
+function withOutline(source: ReadDocument, { sections, ...rest }: Outline): ContextDocument {
   const lines = splitLines(source.text);
-  const document: ContextDocument = Object.assign(source, { lines, frontmatter, sections: [] });
+  const document: ContextDocument = Object.assign(source, { ...rest, lines, sections: [] });
   document.sections = sections.map(({ heading, level, anchor, parents, line, endLine, passages }) => {
     const [id, text] = [anchor ? `${source.path}#${anchor}` : source.path, lines.slice(line - 1, endLine).join("\n")];
     return { id, document, heading, level, anchor, parents, line, endLine, passages, text };

@@ -1,11 +1,14 @@
 // The only part of reading a document that needs the Markdown and YAML parsers.
 import { type Frontmatter, parseFrontmatter } from "../markdown/frontmatter.ts";
 import { type Markdown, parseMarkdown, type Section } from "../markdown/parse.ts";
+import { estimateTokens } from "../markdown/tokens.ts";
 import { CaiError } from "../platform/errors.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 
 /** A document's structure without its text. */
 export interface Outline {
+  /** The estimate for the whole file. */
+  tokens: number;
   frontmatter: Omit<Frontmatter, "data">;
   sections: SectionOutline[];
 }
@@ -38,7 +41,7 @@ export function outlineOf(source: Source): Outline | Refusal {
       const { heading, level, anchor, parents, line, endLine } = section;
       return { heading, level, anchor, parents, line, endLine, passages: passagesOf(section, markdown.lines) };
     });
-    return { frontmatter, sections };
+    return { tokens: estimateTokens(source.text), frontmatter, sections };
   } catch (error) {
     if (!(error instanceof CaiError)) throw error;
     return { message: error.message, nextStep: error.nextStep };

@@ -111,10 +111,13 @@ function byScore(a: { score: number }, b: { score: number }): number {
 
 /** The positions of the best scores. */
 function shortlistOf(scores: Float64Array): number[] {
-  const least = Math.max(scores.toSorted().at(-SHORTLIST) ?? 0, Number.MIN_VALUE);
-  const positions: number[] = [];
-  scores.forEach((score, position) => score >= least && positions.push(position));
-  return positions.sort((a, b) => scores[b]! - scores[a]!).slice(0, SHORTLIST);
+  const best: number[] = [];
+  for (let position = 0; position < scores.length; position++) {
+    const score = scores[position]!;
+    if (score <= (best.length < SHORTLIST ? 0 : scores[best[SHORTLIST - 1]!]!)) continue;
+    best.splice(best.findLastIndex((other) => scores[other]! >= score) + 1, 0, position);
+  }
+  return best.slice(0, SHORTLIST);
 }
 
 /** After the best match in words come the passages on one of `lines`, and then the rest. */
@@ -126,8 +129,16 @@ function namingFirst(scored: readonly { passage: Passage; score: number }[], lin
   return [...best, ...naming, ...rest].map(({ passage }) => passage);
 }
 
+const vocabularies = new WeakMap<ContextSection, Set<string>>();
+
+function vocabularyOf(section: ContextSection): Set<string> {
+  if (!vocabularies.has(section)) vocabularies.set(section, new Set(section.text.split(/\s+/)));
+  return vocabularies.get(section)!;
+}
+
 function areCopies(a: ContextSection, b: ContextSection): boolean {
   if (a.document === b.document || a.heading !== b.heading) return false;
-  const [first, second] = [new Set(a.text.split(/\s+/)), new Set(b.text.split(/\s+/))];
-  return first.intersection(second).size >= COPY_OVERLAP * Math.max(first.size, second.size);
+  const [first, second] = [vocabularyOf(a), vocabularyOf(b)];
+  const needed = COPY_OVERLAP * Math.max(first.size, second.size);
+  return Math.min(first.size, second.size) >= needed && first.intersection(second).size >= needed;
 }

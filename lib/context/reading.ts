@@ -29,8 +29,7 @@ function oneLine(text: string): string {
 }
 
 export function listingOf({ documents, unreadable }: ContextDocuments): string {
-  const rows = documents.slice(0, MAX_LISTED).map(({ path, text, frontmatter: { description } }) => {
-    const tokens = estimateTokens(text);
+  const rows = documents.slice(0, MAX_LISTED).map(({ path, tokens, frontmatter: { description } }) => {
     const size = tokens >= 3000 ? "large" : tokens >= 1500 ? "medium" : "small";
     return `${path} ~${tokens} tokens (${size})${description ? ` — ${oneLine(description)}` : ""}`;
   });

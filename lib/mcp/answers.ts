@@ -8,7 +8,7 @@ import { indexOf } from "../context/term_index.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
 import { CaiError } from "../platform/errors.ts";
 import { shorten } from "../platform/text.ts";
-import { contextIn, documentsIn } from "./recalled.ts";
+import { currentContext, currentDocuments } from "./recalled.ts";
 import type { Answer, Connection } from "./tool.ts";
 
 const MAX_SEARCH_HITS = 30;
@@ -20,24 +20,24 @@ function readsOf(parts: readonly { path: string; tokens: number }[]): Answer["re
   });
 }
 
-export async function contextForTask(request: RoutingRequest, { root, now, sent }: Connection): Promise<Answer> {
-  sent.forgetWhatMayBeLost();
-  const { text, sections } = await routeTask(await contextIn(await now(), root), request, sent);
+export async function contextForTask(request: RoutingRequest, connection: Connection): Promise<Answer> {
+  connection.sent.forgetWhatMayBeLost();
+  const { text, sections } = await routeTask(await currentContext(connection), request, connection.sent);
   return { text, reads: readsOf(sections) };
 }
 
-export async function listContext({ now }: Connection): Promise<Answer> {
-  const recall = await now();
-  return { text: await recall("listing", async () => listingOf(await documentsIn(recall))) };
+export async function listContext(connection: Connection): Promise<Answer> {
+  return { text: listingOf(await currentDocuments(connection)) };
 }
 
 /** Never a stub: this is how an agent gets back what it has lost. */
 export async function getContext(
   { path, mode = "full", section }: { path: string; mode?: ReadingMode; section?: string },
-  { root, now, sent }: Connection,
+  connection: Connection,
 ): Promise<Answer> {
+  const { root, sent } = connection;
   sent.forgetWhatMayBeLost();
-  const current = await contextIn(await now(), root);
+  const current = await currentContext(connection);
   const { document, label, text: body, sections, isWhole } = readDocument(root, current, path, mode, section);
   const { standingOf } = current;
   const flags = sections.filter((section) => !isSound(standingOf(section))).slice(0, MAX_FLAGGED_SECTIONS)
@@ -49,11 +49,11 @@ export async function getContext(
 
 export async function search(
   { query, limit = 5 }: { query: string; limit?: number },
-  { root, now }: Connection,
+  connection: Connection,
 ): Promise<Answer> {
   if (!query.trim()) throw new CaiError("The query is empty", "Give a word or a phrase.");
-  const { documents } = await documentsIn(await now());
-  const hits = searchSections(await indexOf(root, documents), query, Math.min(limit, MAX_SEARCH_HITS));
+  const { documents } = await currentDocuments(connection);
+  const hits = searchSections(await indexOf(connection.root, documents), query, Math.min(limit, MAX_SEARCH_HITS));
   return {
     text: hits.map(renderHit).join("\n\n") || `No matches for "${shorten(query, 100)}" in the agent documents.`,
     reads: readsOf(
@@ -62,9 +62,9 @@ export async function search(
   };
 }
 
-/** Does the work of the first calls ahead of them. */
-export async function prepare({ root, now }: Connection): Promise<void> {
-  const recall = await now();
-  const { documents } = await documentsIn(recall);
-  if (documents.length > 0) await Promise.all([contextIn(recall, root), indexOf(root, documents)]);
+/** Does the work of the first calls ahead of them. A trial of each kind also gets its code compiled. */
+export async function prepare(connection: Connection): Promise<void> {
+  if ((await currentDocuments(connection)).documents.length === 0) return;
+  await routeTask(await currentContext(connection), { task: "add a test" });
+  await search({ query: "add a test" }, connection);
 }

@@ -4,7 +4,6 @@ import { exists } from "../platform/files.ts";
 import { maybeGit, splitNul } from "../platform/git.ts";
 import { ancestorsOf } from "../platform/paths.ts";
 import { type Stamps, stampsHold, takeStamps } from "../platform/stamps.ts";
-import { UNLISTED_PLACES } from "../project/documents.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { CACHE_FOLDER } from "../state/cache.ts";
 
@@ -14,50 +13,70 @@ const MAX_AGE_MS = 30_000;
 /** `project.read` notes its paths by itself. `watch` takes any others that the result rests on. */
 export type Work<T> = (project: Project, watch: (paths: Iterable<string>) => void) => Promise<T>;
 
-/** Gives the result of `work`, which runs only if no result is kept under `name`. */
+/** Gives the result of `work`, which runs only if the one kept under `name` is missing or out of date. */
 export type Recall = <T>(name: string, work: Work<T>) => Promise<T>;
 
-/** The results from one state of the repository. */
-class Moment {
-  readonly opened = Date.now();
-  readonly results = new Map<string, Promise<unknown>>();
-  /** Every commit, checkout and merge creates a lock file in .git, which changes that folder's stamp. */
-  readonly unstamped = new Set([".git", ...UNLISTED_PLACES]);
-  readonly #stamps: Stamps = [];
-  readonly #stamped = new Set([CACHE_FOLDER]);
-  #folders: Promise<void> | undefined;
+/** Stamps are taken when a result is asked for again, so that the first answer need not wait for them. */
+interface Kept {
+  value: Promise<unknown>;
+  /** Whether what it rests on is as it was when the work began. `folders` are known to be. */
+  holds(folders: ReadonlySet<string>): boolean;
+}
 
-  constructor(readonly project: Project) {}
+/** The results from one list of files and one commit. */
+interface Era {
+  started: number;
+  project: Project;
+  results: Map<string, Kept>;
+  folders?: Promise<{ paths: Set<string>; stamps: Stamps }>;
+}
 
-  /** Stamps are taken on the first check, so that the first answer need not wait for them. */
-  async holds(): Promise<boolean> {
-    const { root } = this.project;
-    if (Date.now() - this.opened >= MAX_AGE_MS) return false;
-    // Looking for a missing file is slow, and the folder that it would appear in tells as much.
-    this.#stamp(Array.from(this.unstamped, (path) => [path, ...ancestorsOf(path)].find((at) => isThere(root, at))!));
-    this.unstamped.clear();
-    if (!this.#folders && !stampsHold(root, this.#stamps)) return false;
-    await (this.#folders ??= this.#stampFolders());
-    return stampsHold(root, this.#stamps);
-  }
-
-  async #stampFolders(): Promise<void> {
-    const { root, files } = this.project;
-    // Only this list has the folders that are still empty.
-    const untracked = await maybeGit(root, ["ls-files", "-z", "--others", "--directory", "--exclude-standard"]);
-    const folders = new Set(["."]);
-    for (let path of [...await files(), ...splitNul(untracked ?? "")]) {
-      while (path.includes("/") && !folders.has(path = path.slice(0, path.lastIndexOf("/")))) folders.add(path);
+export function openMemory(root: string): Recall {
+  let era: Era | undefined;
+  return async <T>(name: string, work: Work<T>): Promise<T> => {
+    const known = era && Date.now() - era.started < MAX_AGE_MS ? era : undefined;
+    const folders = known && await (known.folders ??= stampFolders(known));
+    const project = openProject(root);
+    const holds = folders && stampsHold(root, folders.stamps);
+    const { results } = era = holds ? known : { started: Date.now(), project, results: new Map<string, Kept>() };
+    if (!holds || !results.get(name)?.holds(folders.paths)) results.set(name, keep(project, work));
+    try {
+      return await results.get(name)!.value as T;
+    } catch (error) {
+      results.delete(name);
+      throw error;
     }
-    this.#stamp([...folders]);
-  }
+  };
+}
 
-  #stamp(paths: readonly string[]): void {
-    for (const stamp of takeStamps(this.project.root, paths.filter((path) => !this.#stamped.has(path)), this.opened)) {
-      this.#stamps.push(stamp);
-      this.#stamped.add(stamp[0]);
-    }
+function keep(project: Project, work: Work<unknown>): Kept {
+  const [{ root }, started, unstamped] = [project, Date.now(), new Set<string>()];
+  const stamps: Stamps = [];
+  const watch = (paths: Iterable<string>): void => {
+    for (const path of paths) unstamped.add(path);
+  };
+  return {
+    value: work({ ...project, read: (path) => (unstamped.add(path), project.read(path)) }, watch),
+    holds(folders): boolean {
+      // Looking for a missing file is slow, and the folder that it would appear in tells as much.
+      const present = Array.from(unstamped, (path) => [path, ...ancestorsOf(path)].find((at) => isThere(root, at))!);
+      for (const stamp of takeStamps(root, present.filter((path) => !folders.has(path)), started)) stamps.push(stamp);
+      unstamped.clear();
+      return stampsHold(root, stamps);
+    },
+  };
+}
+
+async function stampFolders({ project: { root, files }, started }: Era): NonNullable<Era["folders"]> {
+  // Only this list has the folders that are still empty.
+  const untracked = await maybeGit(root, ["ls-files", "-z", "--others", "--directory", "--exclude-standard"]);
+  // Every commit, checkout and merge creates a lock file in .git, which changes that folder's stamp.
+  const paths = new Set([".git", "."]);
+  for (let path of [...await files(), ...splitNul(untracked ?? "")]) {
+    while (path.includes("/") && !paths.has(path = path.slice(0, path.lastIndexOf("/")))) paths.add(path);
   }
+  paths.delete(CACHE_FOLDER);
+  return { paths, stamps: takeStamps(root, paths, started) };
 }
 
 function isThere(root: string, path: string): boolean {
@@ -67,26 +86,4 @@ function isThere(root: string, path: string): boolean {
     // A document may name what no file system can look up.
     return path === ".";
   }
-}
-
-/** Returns the function that each request calls once, to forget what no longer holds. */
-export function openMemory(root: string): () => Promise<Recall> {
-  let moment: Moment | undefined;
-  return async () => {
-    const [known, project] = [moment, openProject(root)];
-    // A request that runs beside this one may have started a new moment meanwhile, which then serves both.
-    if (!await known?.holds() && moment === known) moment = undefined;
-    const { results, unstamped } = moment ??= new Moment(project);
-    const watch = (paths: Iterable<string>): void => {
-      for (const path of paths) unstamped.add(path);
-    };
-    const watched: Project = { ...project, read: (path) => (unstamped.add(path), project.read(path)) };
-    return <T>(name: string, work: Work<T>): Promise<T> => {
-      if (!results.has(name)) {
-        results.set(name, work(watched, watch));
-        results.get(name)!.catch(() => results.delete(name));
-      }
-      return results.get(name) as Promise<T>;
-    };
-  };
 }

@@ -32,9 +32,11 @@ const INSTRUCTIONS =
 /** Leaves time for the host to list the tools first. */
 const IDLE_MS = 300;
 
-/** Serves the repository at `root` over stdio until the client leaves. */
-export async function serve(root: string): Promise<void> {
-  const connection: Connection = { root, sent: new SentRecord(root), now: openMemory(root) };
+/** Serves the repository at `root` until the client closes stdin. `print` writes a line to stdout. */
+export async function serve(root: string, print: (line: string) => void): Promise<void> {
+  const unlogged: Parameters<typeof logQuery>[] = [];
+  const log: Connection["log"] = (tool, reads) => void unlogged.push([root, tool, reads]);
+  const connection: Connection = { root, sent: new SentRecord(root), recall: openMemory(root), log };
   const server = new Server({ name: "cai", version: VERSION }, {
     capabilities: { tools: {}, resources: {} },
     instructions: INSTRUCTIONS,
@@ -62,7 +64,10 @@ export async function serve(root: string): Promise<void> {
   if (exists(root, ".git")) {
     server.oninitialized = () => setTimeout(() => prepareTools(connection).catch(() => {}), IDLE_MS);
   }
-  const transport = new StdioTransport();
+  const transport = new StdioTransport((line) => {
+    print(line);
+    for (const entry of unlogged.splice(0)) logQuery(...entry);
+  });
   await server.connect(transport);
   await transport.serve();
 }
@@ -80,7 +85,7 @@ async function call(tool: Tool, args: Record<string, unknown>, connection: Conne
     const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
     const input = validate(tool.input, given, tool.name, "Correct the arguments and call it again.");
     const { text, reads = [] } = await tool.run(input, connection);
-    logQuery(connection.root, tool.name, reads.length > 0 ? reads : [{ tokens: estimateTokens(text) }]);
+    connection.log(tool.name, reads.length > 0 ? reads : [{ tokens: estimateTokens(text) }]);
     return { content: [{ type: "text", text }] };
   } catch (error) {
     return { content: [{ type: "text", text: describeError(error) }], isError: true };

@@ -5,8 +5,9 @@ import type { Recall } from "./memory.ts";
 export interface Connection {
   root: string;
   sent: SentRecord;
-  /** What is known of the repository as it is now. Each call looks at the disk again. */
-  now(): Promise<Recall>;
+  recall: Recall;
+  /** Adds to the query log once the answer is sent. */
+  log(tool: string, reads: { file?: string; tokens: number }[]): void;
 }
 
 export interface Answer {

@@ -13,7 +13,7 @@ const answers = once(() => import("./answers.ts"));
 const facts = once(() => import("./project_facts.ts"));
 
 function recalled(fact: "projectCommands" | "workspaceMap"): Tool["run"] {
-  return async (_input, { now }) => ({ text: await (await now())(fact, (await facts())[fact]) });
+  return async (_input, { recall }) => ({ text: await recall(fact, (await facts())[fact]) });
 }
 
 /** Does the work of the first calls ahead of them. */

@@ -1,6 +1,6 @@
 // The SDK's own stdio transport needs Node's streams, which cost as much to load as Deno does to start.
 // @ts-types="@modelcontextprotocol/sdk/shared/stdio"
-import { deserializeMessage, serializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
+import { deserializeMessage } from "@modelcontextprotocol/sdk/shared/stdio.js";
 // @ts-types="@modelcontextprotocol/sdk/shared/transport"
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
@@ -12,9 +12,11 @@ const MAX_MESSAGE_CHARACTERS = 4 * 1024 * 1024;
 export class StdioTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
-  readonly #output = Deno.stdout.writable.getWriter();
   readonly #unanswered = new Set<unknown>();
   #onAnswer = (): void => {};
+
+  /** `write` sends one line to the client. */
+  constructor(readonly write: (line: string) => void) {}
 
   start(): Promise<void> {
     return Promise.resolve();
@@ -22,27 +24,27 @@ export class StdioTransport implements Transport {
 
   /** Ends when the client has closed stdin and every request that it sent before is answered. */
   async serve(): Promise<void> {
-    const decoder = new TextDecoder();
+    const [decoder, buffer] = [new TextDecoder(), new Uint8Array(64 * 1024)];
     let pending = "";
-    for await (const bytes of Deno.stdin.readable) {
-      const lines = decoder.decode(bytes, { stream: true }).split("\n");
+    for (let size; (size = await Deno.stdin.read(buffer)) !== null;) {
+      const lines = decoder.decode(buffer.subarray(0, size), { stream: true }).split("\n");
       lines[0] = pending + lines[0];
       pending = lines.pop()!;
-      for (const line of lines) await this.#receive(line);
+      for (const line of lines) this.#receive(line);
       if (pending.length > MAX_MESSAGE_CHARACTERS) throw new CaiError("An MCP message is over 4 MiB", "Send less.");
     }
-    await this.#receive(pending);
+    this.#receive(pending);
     while (this.#unanswered.size > 0) await new Promise<void>((resolve) => (this.#onAnswer = resolve));
   }
 
-  async #receive(line: string): Promise<void> {
+  #receive(line: string): void {
     if (!line.trim()) return;
     let message: JSONRPCMessage;
     try {
       message = deserializeMessage(line);
     } catch (cause) {
       const code = cause instanceof SyntaxError ? ErrorCode.ParseError : ErrorCode.InvalidRequest;
-      return await this.send({ jsonrpc: "2.0", error: { code, message: "Not a JSON-RPC message" } });
+      return void this.send({ jsonrpc: "2.0", error: { code, message: "Not a JSON-RPC message" } });
     }
     if ("method" in message && "id" in message) this.#unanswered.add(message.id);
     // A cancelled request gets no answer.
@@ -52,15 +54,11 @@ export class StdioTransport implements Transport {
     this.onmessage?.(message);
   }
 
-  async send(message: JSONRPCMessage): Promise<void> {
-    try {
-      await this.#output.write(new TextEncoder().encode(serializeMessage(message)));
-    } catch (error) {
-      if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
-    } finally {
-      if (!("method" in message)) this.#unanswered.delete(message.id);
-      this.#onAnswer();
-    }
+  send(message: JSONRPCMessage): Promise<void> {
+    if (!("method" in message)) this.#unanswered.delete(message.id);
+    this.#onAnswer();
+    this.write(JSON.stringify(message));
+    return Promise.resolve();
   }
 
   close(): Promise<void> {

@@ -1,7 +1,14 @@
-// --devloop=DIR: a checkout of devloop, whose next-action is timed beside ours.
-import { type Bench, commitFiles, type Job, peakMemoryMb, printTimings, runJob, timeJobs } from "../measure.ts";
+// Every loop command and hook, on a usual project and on one with ten times as much of everything.
+// --devloop=DIR: a checkout of devloop. Its scripts are started directly, which is faster than through its dispatcher.
+// --loop-part=local|github: only that half. The second needs the tools that .ci/tools/loop.sh installs.
+import { columns } from "../../../lib/cli/terminal.ts";
+import { journeyRows, type Row, timed } from "../loop_journey.ts";
+import { codeOf, projectFiles, SPEC, testsOf, times } from "../loop_project.ts";
+import { type Bench, commitFiles, type Job, median, peakMemoryMb, runJob } from "../measure.ts";
 
-const STATE = JSON.stringify({
+const ROUNDS = 7;
+
+const STATE = {
   tier: "T2",
   guardians: { ok: true, missing: [] },
   phase: "gated",
@@ -9,49 +16,116 @@ const STATE = JSON.stringify({
   gateVerdict: "red",
   loop: { iteration: 1, errorCounts: [4, 2], gateChangedNotCode: false, freshContextUsed: false },
   loopParams: { maxIter: 5, requireStrictlyDecreasing: true },
-});
+};
 
-export async function run(bench: Bench): Promise<void> {
-  const { cai, emptyScript, options } = bench;
-  const devloop = options.get("devloop");
-  const ours: Job = { name: "cai loop next-action", argv: [cai, "loop", "next-action"], stdin: STATE };
-  const peers = devloop
-    ? [{ name: "devloop", argv: ["node", `${devloop}/dist/cli/next-action.js`], stdin: STATE }]
-    : [];
-  printTimings("One step of the state machine", await timeJobs([ours, ...peers, emptyScript], 41));
-
-  const gates = [await gateJob(bench, 300), await gateJob(bench, 3000)];
-  printTimings("cai loop gate; a third of the files are tests that were switched on", await timeJobs(gates, 5));
-  for (const job of gates) console.log(`  ${job.name}: peak memory ${await peakMemoryMb(job)} MB`);
-
-  const cwd = gates[0]!.cwd!;
-  const stdin = JSON.stringify({ cwd, tool_name: "Bash", tool_input: { command: "npm test" } });
-  printTimings(
-    "The plugin's hook",
-    await timeJobs([emptyScript, { name: "cai loop pre-tool", argv: [cai, "loop", "pre-tool"], cwd, stdin }], 21),
-  );
+interface Case extends Pick<Job, "codes" | "prepare"> {
+  /** What follows `cai`. */
+  words: string;
+  name?: string;
+  input?: object;
+  /** devloop's script for the same job, where its name is not the command's; `false` if it has none. */
+  peer?: string | false;
 }
 
-/** A pull request that changes `count` files and passes every guard. */
-async function gateJob({ cai, folder }: Bench, count: number): Promise<Job> {
-  const cwd = `${folder}/${count}`;
-  const numbers = Array.from({ length: count / 3 }, (_, index) => index);
-  const files = (skip: string, step: number): Record<string, string> =>
-    Object.fromEntries(numbers.flatMap((n) => {
-      const code = Array.from({ length: 40 }, (_, line) => `export const f${line} = (a: number) => a + ${n + step};\n`)
-        .join("");
-      const tests = Array.from({ length: 5 }, (_, line) =>
-        `test${skip}("REQ-BIG-${n} case ${line}", () => {\n  expect(f${line}(1)).toBe(${n + 2});\n});\n`);
-      return [[`lib/${n % 50}/a${n}.ts`, code], [`lib/${n % 50}/b${n}.ts`, code], [
-        `lib/${n % 50}/a${n}.test.ts`,
-        tests.join(""),
-      ]];
-    }));
+function cases(cwd: string, size: number, git: (words: string) => Promise<string>): Case[] {
+  const diffPaths = Object.keys(codeOf("lib/big", 15 * size));
+  const protectedGlobs = ["**/constitution.md"];
+  const reviews = times(5 * size, (n) => ({ user: `person${n}`, state: "APPROVED", commit_id: "abc" }));
+  const event = (tool_name: string, tool_input: object): object => (
+    { session_id: "bench", hook_event_name: "PreToolUse", cwd, tool_name, tool_input }
+  );
+  const shell = (command: string): Omit<Case, "name"> => (
+    { words: "loop pre-tool", input: event("Bash", { command }), peer: "hooks/pretooluse" }
+  );
+  const frozenEdit = event("Edit", { file_path: `${cwd}/lib/big/0/code0.test.ts` });
+  const restore = (): Promise<string> => git("checkout -q HEAD .");
+  return [
+    { words: "loop next-action", input: STATE },
+    { words: "loop derive-tier", input: { touched: diffPaths, repo: "." } },
+    { words: "loop verify-review", input: { prAuthor: "agent", headSha: "abc", reviews, diffPaths, protectedGlobs } },
+    {
+      words: "loop precondition-check",
+      input: { repo: ".", stop: "spec-review", artifactPath: SPEC, diffPaths, protectedGlobs },
+    },
+    { words: `loop req-delta old-spec.md ${SPEC}` },
+    { words: "loop check-guardians" },
+    { words: "loop check-codeowners" },
+    { words: "loop verify-unskip . main devloop/big" },
+    { words: "loop cleanup" },
+    { name: "hook: a shell command", ...shell("npm test") },
+    { name: "hook: a merge", ...shell("git merge main") },
+    { name: "hook: a frozen file", words: "loop pre-tool", input: frozenEdit, codes: [2], peer: false },
+    { name: "hook claude: a frozen file", words: "hook claude", input: frozenEdit, peer: false },
+    ...["gate --base main", "escape-hatches . main", "trace big", "ratchet mutation.json mutation.json"]
+      .map((words): Case => ({ words: `loop ${words}`, peer: false })),
+    { words: "loop plugin", peer: false },
+    { words: "loop unskip big", peer: false, prepare: () => git("checkout -q main lib/big") },
+    { words: "loop init", prepare: () => restore().then(() => git("rm -qrf .devloop .github/CODEOWNERS")) },
+  ];
+}
+
+/** On a branch that implements `big`, beside branches that were merged, squashed and not merged. */
+async function localRows({ cai, folder, options, emptyScript }: Bench, size: number): Promise<Row[]> {
+  const cwd = `${folder}/${size}`;
+  const identity = ["-c", "user.name=bench", "-c", "user.email=bench@example.com"];
+  const git = (words: string): Promise<string> =>
+    runJob({ name: `git ${words}`, argv: ["git", ...identity, ...words.split(" ")], cwd });
   await commitFiles(cwd, { "package.json": "{}" });
-  await runJob({ name: "init", argv: [cai, "loop", "init", "--owner", "owner"], cwd });
-  const spec = numbers.map((n) => `- REQ-BIG-${n}: adds ${n + 1}\n`).join("");
-  await commitFiles(cwd, { ...files(".skip", 0), ".specify/specs/big/spec.md": spec });
-  await runJob({ name: "git", argv: ["git", "checkout", "-qb", "devloop/big"], cwd });
-  await commitFiles(cwd, files("", 1));
-  return { name: `${count} changed files`, argv: [cai, "loop", "gate", "--base", "main"], cwd };
+  await runJob({ name: "init", argv: [cai, "loop", "init", "--owner", "alice"], cwd });
+  for (let n = 0; n < 6 * size; n++) {
+    await git(`checkout -qb devloop/earlier${n}`);
+    await commitFiles(cwd, { [`earlier${n}.txt`]: `${n}\n` });
+    await git("checkout -q main");
+    if (n % 3 < 2) await git(`merge -q ${n % 3 ? "--squash" : "--no-ff"} --no-commit devloop/earlier${n}`);
+    await git("commit -q --allow-empty -m merge");
+  }
+  const files = projectFiles(size);
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(files[SPEC]));
+  await commitFiles(cwd, { ...files, ".devloop/spec-review.approved": new Uint8Array(digest).toHex() });
+  await git("checkout -qb devloop/big");
+  await commitFiles(cwd, { ...codeOf("lib/big", 10 * size, 1), ...testsOf("lib/big", "BIG", 10 * size, "") });
+
+  const devloop = options.get("devloop");
+  const pairs = cases(cwd, size, git).map(({ words, name, input, peer, ...rest }): [Job, Job?] => {
+    const [, command, ...args] = words.split(" ");
+    const job = {
+      name: name ?? command!,
+      argv: [cai, ...words.split(" ")],
+      cwd,
+      stdin: JSON.stringify(input),
+      ...rest,
+    };
+    const argv = ["node", `${devloop}/dist/${peer ?? `cli/${command}`}.js`, ...args];
+    return devloop && peer !== false ? [job, { ...job, argv }] : [job];
+  });
+  const rows: Row[] = [];
+  for (const [job, peerJob] of [[emptyScript], ...pairs] satisfies [Job, Job?][]) {
+    const [ours, peer]: [number[], number[]] = [[], []];
+    for (let round = 0; round <= ROUNDS; round++) {
+      await timed(job, ours);
+      if (peerJob) await timed(peerJob, peer);
+    }
+    const [warmMs, megabytes] = [median(ours.slice(1)), await peakMemoryMb(job)];
+    rows.push({ name: job.name, coldMs: ours[0]!, warmMs, megabytes, peerMs: peerJob && median(peer) });
+  }
+  return rows;
+}
+
+function printRows(title: string, usual: readonly Row[], tenfold: readonly Row[]): void {
+  const figures = ({ coldMs, warmMs, megabytes, peerMs }: Row): string[] => [
+    ...[coldMs, warmMs, megabytes].map((figure) => figure.toFixed(0)),
+    peerMs ? `${(peerMs / warmMs).toFixed(2)}×` : "",
+  ];
+  const heads = ["cold ms", "warm ms", "MB", "faster"];
+  const rows = usual.map((row, index) => [`  ${row.name}`, ...figures(row), ...figures(tenfold[index]!), row.traffic]);
+  const traffic = usual[0]!.traffic && "requests / in series / git";
+  const table = [[title, ...heads, ...heads.with(0, "10× cold"), traffic], ...rows];
+  console.log(["", ...columns(table.map((cells) => cells.map((cell = "") => cell.padStart(8))))].join("\n"));
+}
+
+export async function run(bench: Bench): Promise<void> {
+  for (const [part, measure] of [["local", localRows], ["github", journeyRows]] as const) {
+    if ((bench.options.get("loop-part") ?? part) !== part) continue;
+    printRows(`cai loop, ${part}`, await measure(bench, 1), await measure(bench, 10));
+  }
 }

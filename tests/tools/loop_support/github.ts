@@ -85,7 +85,7 @@ export class Hub {
     const url = new URL(request.url.replace(/^http\+unix:\/\/[^/]*/, "http://api.github.localhost"));
     const body = request.method === "GET" ? undefined : await request.json();
     const login = request.headers.get("authorization")?.split(" ")[1];
-    const interference = this.interfere(url, request.method);
+    const interference = await this.interfere(url, request.method);
     if (interference) return interference;
     if (url.pathname === "/graphql") return Response.json(graphql(this, body));
     if (url.pathname.startsWith("/logs/")) return new Response(this.job(url.pathname.slice(6)).log);

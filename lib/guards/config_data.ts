@@ -11,17 +11,29 @@ export async function readConfigData(path: string, text: string): Promise<unknow
     if (/ignore$/.test(path)) return { patterns: splitLines(text).filter((line) => /^\s*[^\s#!]/.test(line)) };
     return (await import("../platform/jsonc.ts")).parseJsonc(text, path);
   } catch (error) {
-    if (error instanceof CaiError) return undefined;
+    // The YAML library throws the second on an alias that is undefined or expands too far.
+    if (error instanceof CaiError || error instanceof ReferenceError) return undefined;
     throw error;
   }
 }
 
 /** Python's dialect, in which indented lines continue a value. The INI packages on npm do not read those. */
 function readPythonIni(text: string): Record<string, Record<string, string>> {
-  const sections = text.replace(/\r/g, "").replace(/^[ \t]*[#;].*\n?/gm, "").split(/^\[(.+)\].*$/m).slice(1);
-  return Object.fromEntries(sections.flatMap((name, index) => {
-    if (index % 2 === 1) return [];
-    const pairs = sections[index + 1]!.matchAll(/^([\w.-]+)[ \t]*[=:](.*(?:\n+[ \t].*)*)/gm);
-    return [[name, Object.fromEntries(Array.from(pairs, ([, key, value]) => [key, value!.trim()]))]];
-  }));
+  const sections = new Map<string, Map<string, string>>();
+  let section = new Map<string, string>();
+  let open: { key: string; indent: number } | undefined;
+  for (const line of splitLines(text).filter((line) => !/^\s*[#;]/.test(line))) {
+    const [content, indent] = [line.trim(), line.search(/\S/)];
+    if (open && (indent < 0 || indent > open.indent)) {
+      section.set(open.key, `${section.get(open.key)}\n${content}`);
+      continue;
+    }
+    const [, name, key, value = ""] = /^(?:\[(.+)\]|([^=:]+)[=:](.*))/.exec(content) ?? [];
+    if (name) sections.set(name, section = sections.get(name) ?? new Map());
+    open = key ? { key: key.trim().toLowerCase(), indent } : undefined;
+    if (open) section.set(open.key, value.trim());
+  }
+  const trimmed = (values: Map<string, string>): Record<string, string> =>
+    Object.fromEntries(Array.from(values, ([key, value]) => [key, value.trimEnd()]));
+  return Object.fromEntries(Array.from(sections, ([name, values]) => [name, trimmed(values)]));
 }

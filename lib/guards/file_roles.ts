@@ -1,4 +1,4 @@
-import { basename, isUnder, join } from "../platform/paths.ts";
+import { isUnder, join } from "../platform/paths.ts";
 import { matcherOf } from "./globs.ts";
 import type { LoopConfig } from "./policy.ts";
 
@@ -24,7 +24,7 @@ export function twinFolderOf({ twin }: LoopConfig): string {
 export function roleFinder(config: LoopConfig): (path: string) => FileRole {
   const [isListed, twinFolder] = [matcherOf(config.testGlobs), twinFolderOf(config)];
   return (path) => {
-    const name = basename(path);
+    const name = path.slice(path.lastIndexOf("/") + 1);
     if (name === "spec.md" || (config.specDir !== "." && isUnder(config.specDir, path))) return "spec";
     if (isUnder(twinFolder, path)) return "twin";
     if (RUNNER.test(name)) return "runner";

@@ -3,14 +3,14 @@ import { CaiError, describeError } from "../platform/errors.ts";
 import { counted } from "../platform/text.ts";
 import { branchChanges } from "./branch_diff.ts";
 import { roleOfBranch } from "./branches.ts";
-import { type Codeowners, ownersOf, readCodeowners } from "./codeowners.ts";
+import { type Codeowners, readCodeowners } from "./codeowners.ts";
 import { findEscapeHatches } from "./escape_hatches.ts";
 import type { GateVerdict, GuardFinding, GuardResult } from "./gate_verdict.ts";
 import { findGuardians } from "./guardians.ts";
 import { uncoveredTiers } from "./owner_coverage.ts";
-import { CONFIG_PATH, defaultPolicy, missingTierMap, type Policy, readPolicy } from "./policy.ts";
+import { CONFIG_PATH, missingTierMap, type Policy, readPolicy, readPolicyOrDefault } from "./policy.ts";
 import { pathsOf, touchedProtected } from "./protected_set.ts";
-import { type RepoView, treeView } from "./repo_view.ts";
+import { oncePerView, type RepoView, treeView } from "./repo_view.ts";
 import { isAmong, judgeReviews, type People, type Review, type ReviewStanding } from "./reviews.ts";
 import { needsPerson, type Tier } from "./tier.ts";
 import { tierOf } from "./tiers.ts";
@@ -53,8 +53,7 @@ export async function judgeBranch(input: GateInput): Promise<Judgement> {
   const [changes, codeowners, policy] = await Promise.all([
     branchChanges(root, base, head, tree),
     readCodeowners(views.base),
-    // The policy guard reports the cause. Until then the strictest reading applies.
-    readPolicy(views.base).catch(() => defaultPolicy()),
+    readPolicyOrDefault(views.base),
   ]);
   const diff: BranchDiff = { ...views, role: roleOfBranch(branch), config: policy.config, changes };
   const paths = pathsOf(changes);
@@ -62,21 +61,22 @@ export async function judgeBranch(input: GateInput): Promise<Judgement> {
   const touched = await touchedProtected(changes, policy.protectedGlobs);
   const standing = pull && await judgeReviews({ ...pull, head, botLogins: policy.botLogins }, { codeowners, paths });
 
-  const results = [
-    await policyGuard(diff, touched.length > 0),
+  const results = await Promise.all([
+    policyGuard(diff, touched.length > 0),
     result(
       "protected-set",
       counted(paths.length, "path"),
       touched.map((file) => ({ file, message: "this file is protected", tampering: true })),
     ),
-    await unskipGuard(diff),
-    await hatchGuard(diff),
-    await traceGuard(diff),
-  ];
+    unskipGuard(diff),
+    hatchGuard(diff),
+    traceGuard(diff),
+  ]);
   const guards = [
     ...await Promise.all(results.map((guard) => withOverride(guard, codeowners, standing, pull?.people))),
     reviewGuard(diff, tier, standing),
-    ...(pull?.armedEarly
+    // Only the loop's implementations have a critic.
+    ...(pull?.armedEarly && diff.role.kind === "implementation" && diff.role.slug
       ? [waiting("critic", "auto-merge is armed, but the critic has not accepted this commit")]
       : []),
   ];
@@ -93,7 +93,7 @@ function waiting(guard: GuardResult["guard"], note: string): GuardResult {
 }
 
 /** What keeps the loop from running on this tree. */
-export async function policyProblems(view: RepoView): Promise<string[]> {
+export const policyProblems = oncePerView(async (view): Promise<string[]> => {
   let policy: Policy;
   try {
     policy = await readPolicy(view);
@@ -102,12 +102,10 @@ export async function policyProblems(view: RepoView): Promise<string[]> {
     if (error instanceof CaiError) return [describeError(error)];
     throw error;
   }
-  const uncovered = uncoveredTiers(policy.tierMap, await readCodeowners(view), await view.files());
-  return [
-    ...(await findGuardians(view)).reasons,
-    ...uncovered.map((glob) => `CODEOWNERS leaves ${glob} without an owner`),
-  ];
-}
+  const [{ reasons }, codeowners, files] = await Promise.all([findGuardians(view), readCodeowners(view), view.files()]);
+  const uncovered = uncoveredTiers(policy.tierMap, codeowners, files);
+  return [...reasons, ...uncovered.map((glob) => `CODEOWNERS leaves ${glob} without an owner`)];
+});
 
 /** A change to the policy is also checked on its own, so that a broken one does not reach the base. */
 async function policyGuard({ base, head }: BranchDiff, isChanged: boolean): Promise<GuardResult> {
@@ -176,7 +174,7 @@ async function withOverride(
   if (guard.status !== "failed" || overrides.length === 0 || !people) return guard;
   const files = guard.findings.map(({ file }) => file ?? CONFIG_PATH);
   const entitled = new Set<Review>();
-  for (const owners of Map.groupBy(files, (file) => ownersOf(codeowners, file).join(" ")).keys()) {
+  for (const owners of Map.groupBy(files, (file) => codeowners.ownersOf(file).join(" ")).keys()) {
     const mayAllow = await Promise.all(
       overrides.map(async ({ user }) =>
         owners ? await isAmong(user!.login, owners.split(" "), people) : await people.accessOf(user!.login) === "admin"

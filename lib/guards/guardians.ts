@@ -5,7 +5,7 @@ import { readCodeowners } from "./codeowners.ts";
 import { readConfigData } from "./config_data.ts";
 import { matcherOf } from "./globs.ts";
 import { isFilledIn, MUTATION_TOOLS, type MutationTool, sectionText } from "./mutation_tools.ts";
-import { readMatching, type RepoView } from "./repo_view.ts";
+import { oncePerView, readMatching, type RepoView } from "./repo_view.ts";
 import { type Job, pullRequestJobs } from "./workflows.ts";
 
 /** One of the four safeguards without which the loop does not run. */
@@ -23,16 +23,17 @@ export interface GuardianReport {
 
 export const SEMGREP_GLOBS = ["**/.semgrep/**", "**/.semgrep.y*ml", "**/semgrep*.y*ml", "**/.semgrepignore"];
 
-const reports = new WeakMap<RepoView, Promise<GuardianReport>>();
+/** In a workflow that runs a guardian by its own name, and not through a script. */
+const NAMES_GUARDIAN = /devloop|semgrep|stryker|mutat|mutant/i;
 
 /** A guardian counts when it is configured and a pull-request workflow runs it in a way that can fail. */
-export function findGuardians(view: RepoView): Promise<GuardianReport> {
-  if (!reports.has(view)) reports.set(view, inspect(view));
-  return reports.get(view)!;
-}
+export const findGuardians = oncePerView(async (view): Promise<GuardianReport> => {
+  // Parsing is slow, and more workflows can only add guardians.
+  const report = await inspect(view, await pullRequestJobs(view, NAMES_GUARDIAN));
+  return report.ok ? report : await inspect(view, await pullRequestJobs(view));
+});
 
-async function inspect(view: RepoView): Promise<GuardianReport> {
-  const jobs = await pullRequestJobs(view);
+async function inspect(view: RepoView, jobs: Job[]): Promise<GuardianReport> {
   const commands = jobs.flatMap((job) => job.commands);
   const hasOwner = (await readCodeowners(view)).rules.some(({ owners }) => owners.length > 0);
   const problems: [Guardian, string | false][] = [
@@ -56,7 +57,10 @@ export function isGateJob({ name, commands }: Job): boolean {
 
 async function isConfigured(view: RepoView, { ownFiles, sections = {} }: MutationTool): Promise<boolean> {
   const isOwn = matcherOf(ownFiles.map((name) => `**/${name}`));
-  const files = await readMatching(view, (path) => isOwn(path) || Object.hasOwn(sections, basename(path)));
+  const files = await readMatching(
+    view,
+    matcherOf([...ownFiles, ...Object.keys(sections)].map((name) => `**/${name}`)),
+  );
   const filled = files.map(({ path, text }) =>
     isOwn(path) ? isFilledIn(path, text) : sectionText(path, text, sections[basename(path)]!)
   );
@@ -71,9 +75,13 @@ async function mutationProblem(view: RepoView, commands: string[]): Promise<stri
 }
 
 async function semgrepProblem(view: RepoView, commands: string[]): Promise<string | false> {
-  const runs = commands.filter((line) => /(^|\s)(sem|open)grep(\s|$)|^uses \S*\/semgrep/.test(line));
-  if (runs.length === 0) return "no pull-request workflow runs Semgrep";
-  if (runs.some((line) => /^uses |grep ci\b|(--config|-c|-f)[= ]["']?(auto\b|[pr]\/|https:)/.test(line))) return false;
+  const calls = commands.filter((line) => /(^|[\s/])(sem|open)grep(@\S+)?(\s|$)|^uses \S*\/semgrep/.test(line));
+  if (calls.length === 0) return "no pull-request workflow runs Semgrep";
+  const runs = calls.filter((line) => /^uses |grep\S* ci\b|\s--error\b/.test(line));
+  if (runs.length === 0) return "a workflow runs Semgrep, but without --error a finding does not fail it";
+  if (runs.some((line) => /^uses |grep\S* ci\b|(--config|-c|-f)[= ]["']?(auto\b|[pr]\/|https:)/.test(line))) {
+    return false;
+  }
   const isRuleFile = matcherOf(SEMGREP_GLOBS);
   for (const { path, text } of await readMatching(view, (path) => isRuleFile(path) && /\.ya?ml$/.test(path))) {
     const rules = valueAt(await readConfigData(path, text), "rules");

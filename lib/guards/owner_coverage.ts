@@ -1,4 +1,4 @@
-import { type Codeowners, ownersOf } from "./codeowners.ts";
+import type { Codeowners } from "./codeowners.ts";
 import { matcherOf, WILDCARD } from "./globs.ts";
 import { needsPerson } from "./tier.ts";
 import { ruleTierFinder, type TierMap } from "./tiers.ts";
@@ -32,11 +32,11 @@ function probesOf(glob: string, { rules }: Codeowners): string[] {
 
 /** The globs under which some path, present or future, has no owner. */
 export function uncoveredGlobs(globs: readonly string[], codeowners: Codeowners, files: readonly string[]): string[] {
+  const isUnowned = (path: string): boolean => codeowners.ownersOf(path).length === 0;
+  const unowned = files.filter(matcherOf(globs)).filter(isUnowned);
   return globs.filter((glob) => {
     const matches = matcherOf([glob]);
-    return [...probesOf(glob, codeowners), ...files].some((path) =>
-      matches(path) && !ownersOf(codeowners, path).length
-    );
+    return probesOf(glob, codeowners).some((path) => matches(path) && isUnowned(path)) || unowned.some(matches);
   });
 }
 
@@ -48,6 +48,6 @@ export function reviewedGlobs({ rules }: TierMap): string[] {
 export function uncoveredTiers(map: TierMap, codeowners: Codeowners, files: readonly string[]): string[] {
   const ruleTier = ruleTierFinder(map);
   const isDefaultOpen = needsPerson(map.default) &&
-    [...probesOf("**", codeowners), ...files].some((path) => !ruleTier(path) && !ownersOf(codeowners, path).length);
+    [...probesOf("**", codeowners), ...files].some((path) => !ruleTier(path) && !codeowners.ownersOf(path).length);
   return [...uncoveredGlobs(reviewedGlobs(map), codeowners, files), ...(isDefaultOpen ? ["default"] : [])];
 }

@@ -53,9 +53,12 @@ export async function readPolicy(view: RepoView): Promise<Policy> {
   };
 }
 
-/** What applies where the files say nothing. */
-export function defaultPolicy(): Policy {
-  return { config: v.parse(Config, {}), protectedGlobs: [], botLogins: [] };
+/** For the gate, whose policy guard reports a file that is not valid. Without a tier map every change is T3. */
+export function readPolicyOrDefault(view: RepoView): Promise<Policy> {
+  return readPolicy(view).catch((error: unknown) => {
+    if (error instanceof CaiError) return { config: v.parse(Config, {}), protectedGlobs: [], botLogins: [] };
+    throw error;
+  });
 }
 
 export function missingTierMap(): CaiError {

@@ -1,6 +1,6 @@
 // An approval is one person's latest review, of the current head. Nothing else is.
 import * as v from "valibot";
-import { type Codeowners, ownersOf } from "./codeowners.ts";
+import type { Codeowners } from "./codeowners.ts";
 
 /** A review as GitHub's API gives it, or with `user` as a plain login. */
 export const Review = v.object({
@@ -108,7 +108,7 @@ async function firstUnapproved(
   approvals: readonly Review[],
   people: People,
 ): Promise<string | undefined> {
-  for (const [names, [path]] of Map.groupBy(paths, (path) => ownersOf(codeowners, path).join(" "))) {
+  for (const [names, [path]] of Map.groupBy(paths, (path) => codeowners.ownersOf(path).join(" "))) {
     if (names === "") continue;
     const byOwner = await Promise.all(approvals.map(({ user }) => isAmong(user!.login, names.split(" "), people)));
     if (byOwner.includes(true)) continue;

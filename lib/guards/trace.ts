@@ -1,4 +1,3 @@
-import { basename } from "../platform/paths.ts";
 import { roleFinder } from "./file_roles.ts";
 import type { LoopConfig } from "./policy.ts";
 import { readMatching, type RepoView, type TextFile } from "./repo_view.ts";
@@ -45,18 +44,16 @@ export interface Trace {
 
 /** The specs of one feature, or of all. */
 export function readSpecs(view: RepoView, slug?: string): Promise<TextFile[]> {
-  const isWanted = (path: string): boolean => slug === undefined || `/${path}`.endsWith(`/${slug}/spec.md`);
-  return readMatching(view, (path) => basename(path) === "spec.md" && isWanted(path));
+  const end = slug === undefined ? "spec.md" : `${slug}/spec.md`;
+  return readMatching(view, (path) => path === end || path.endsWith(`/${end}`));
 }
 
 /** The files with tests that match `hint`, as text. */
 export async function readTestFiles(view: RepoView, config: LoopConfig, hint: RegExp): Promise<TextFile[]> {
   const roleOf = roleFinder(config);
-  const files = await readMatching(
-    view,
-    (path) => canParse(path) && (roleOf(path) !== "product" || path.endsWith(".rs")),
-  );
-  return files.filter(({ text }) => hint.test(text));
+  const mayHoldTests = (path: string): boolean =>
+    canParse(path) && (path.endsWith(".rs") || roleOf(path) !== "product");
+  return await view.search((await view.files()).filter(mayHoldTests), hint);
 }
 
 export async function traceSpecs(view: RepoView, config: LoopConfig, specs: readonly TextFile[]): Promise<Trace> {

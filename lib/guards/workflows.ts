@@ -1,13 +1,16 @@
 // What a repository's workflows really run on a pull request.
 import { isRecord, recordAt, stringAt, stringsAt, valueAt } from "../platform/data.ts";
+import { normalize } from "../platform/paths.ts";
 import { splitLines } from "../platform/text.ts";
 import { readConfigData } from "./config_data.ts";
-import { readExisting, readMatching, type RepoView } from "./repo_view.ts";
+import { oncePerView, readExisting, readMatching, type RepoView } from "./repo_view.ts";
+import { failingCommands, type Shell } from "./shell_commands.ts";
 
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
+/** How package managers and make run a script, and how a script file starts. */
+const PLAIN_SHELL: Shell = { stopsOnError: false, pipefail: false };
 
 export interface Job {
-  workflow: string;
   /** The name under which GitHub shows its check. */
   name: string;
   events: string[];
@@ -15,24 +18,30 @@ export interface Job {
   commands: string[];
 }
 
-/** The jobs that run on pull requests and can fail them. */
-export async function pullRequestJobs(view: RepoView): Promise<Job[]> {
-  const files = await readMatching(view, (path) => WORKFLOW.test(path));
-  const workflows = new Map<string, unknown>();
-  for (const { path, text } of files) workflows.set(path, await readConfigData(path, text));
-  const liveJobs = (data: unknown): [string, unknown][] =>
-    Object.entries(recordAt(data, "jobs")).filter(([, job]) => counts(job));
-  const stepsOf = (job: unknown): unknown[] => [valueAt(job, "steps")].flat().filter(counts);
+const dataReader = oncePerView((view) => {
+  const parsed = new Map<string, Promise<unknown>>();
+  const parse = async (path: string): Promise<unknown> => readConfigData(path, (await view.read([path]))[0] ?? "");
+  return (path: string): Promise<unknown> => parsed.get(path) ?? parsed.set(path, parse(path)).get(path)!;
+});
 
-  return await Promise.all([...workflows].flatMap(([workflow, data]) => {
+/** The jobs that run on pull requests and can fail them, from the workflows whose text matches `hint`. */
+export async function pullRequestJobs(view: RepoView, hint: RegExp = /^/): Promise<Job[]> {
+  const files = await readMatching(view, (path) => WORKFLOW.test(path));
+  const jobs: Job[] = [];
+  for (const { path } of files.filter(({ text }) => /pull_request|merge_group/.test(text) && hint.test(text))) {
+    const data = await dataReader(view)(path);
     const events = [...stringsAt(data, "on"), ...Object.keys(recordAt(data, "on"))];
-    if (!events.some((event) => /^(pull_request(_target)?|merge_group)$/.test(event))) return [];
-    return liveJobs(data).map(async ([id, job]): Promise<Job> => {
-      const called = liveJobs(workflows.get(stringAt(job, "uses")?.slice(2) ?? "")).map(([, inner]) => inner);
-      const commands = [job, ...[job, ...called].flatMap(stepsOf)].flatMap(commandsOfStep);
-      return { workflow, name: stringAt(job, "name") ?? id, events, commands: await withScripts(view, commands) };
-    });
-  }));
+    if (!events.some((event) => /^(pull_request(_target)?|merge_group)$/.test(event))) continue;
+    for (const [id, job] of liveJobs(data)) {
+      const commands = await withScripts(view, await commandsOfJob(view, data, job));
+      jobs.push({ name: stringAt(job, "name") ?? id, events, commands });
+    }
+  }
+  return jobs;
+}
+
+function liveJobs(workflow: unknown): [id: string, job: unknown][] {
+  return Object.entries(recordAt(workflow, "jobs")).filter(([, job]) => counts(job));
 }
 
 function counts(jobOrStep: unknown): boolean {
@@ -40,37 +49,56 @@ function counts(jobOrStep: unknown): boolean {
   return isRecord(jobOrStep) && !is("if", "false") && !is("continue-on-error", "true");
 }
 
-function commandsOfStep(step: unknown): string[] {
-  const action = stringAt(step, "uses");
-  return action ? [`uses ${action} ${stringAt(step, "with", "run") ?? ""}`] : commandsIn(stringAt(step, "run") ?? "");
+/** With those of the repository's own workflow that it calls, and of the repository's own actions. */
+async function commandsOfJob(view: RepoView, workflow: unknown, job: unknown): Promise<string[]> {
+  const localOf = (user: unknown): string | undefined => /^\.\/(.*)/.exec(stringAt(user, "uses") ?? "")?.[1];
+  const stepsAt = (...path: [unknown, ...string[]]): unknown[] => [valueAt(...path, "steps")].flat().filter(counts);
+  const called = WORKFLOW.test(localOf(job) ?? "") ? await dataReader(view)(localOf(job)!) : undefined;
+  const commands = commandsOfStep(job);
+  for (const inner of called ? liveJobs(called).map(([, inner]) => inner) : [job]) {
+    const shell = [inner, called ?? workflow].map((at) => stringAt(at, "defaults", "run", "shell")).find(Boolean);
+    for (const step of stepsAt(inner)) {
+      const folder = localOf(step);
+      const names = folder === undefined ? [] : ["yml", "yaml"].map((type) => normalize(`./${folder}/action.${type}`));
+      const [action] = await readExisting(view, names.filter((name) => !name.startsWith("../")));
+      const own = action ? stepsAt(await dataReader(view)(action.path), "runs") : [];
+      commands.push(...[step, ...own].flatMap((item) => commandsOfStep(item, shell)));
+    }
+  }
+  return commands;
 }
 
-/** Leaves out comments, commands that only print or install, and lines whose failure is swallowed. */
-function commandsIn(script: string): string[] {
-  return splitLines(script.replace(/\\\r?\n/g, " "))
-    .map((line) => line.replace(/(^|\s)#.*/, ""))
-    .filter((line) => !/\|\|\s*(true\b|:|exit 0|echo\b)/.test(line))
-    .flatMap((line) => line.split(/&&|;/).map((command) => command.trim()))
-    .filter((command) =>
-      command && !/^@?(echo|printf|:)(\s|$)|^\S+( -m pip| tool)? (install|add|i)\s|--(version|help)\b/.test(command)
-    );
+function commandsOfStep(step: unknown, defaultShell: string = ""): string[] {
+  const action = stringAt(step, "uses");
+  if (action) return [`uses ${action} ${stringAt(step, "with", "run") ?? ""}`];
+  const pipefail = /^bash$|pipefail/.test(stringAt(step, "shell") ?? defaultShell);
+  return failingCommands(stringAt(step, "run") ?? "", { stopsOnError: true, pipefail });
 }
 
 /** Adds what the commands start in turn: package scripts, Deno tasks, make targets and shell scripts. */
-async function withScripts(view: RepoView, commands: string[]): Promise<string[]> {
-  const words = new Set(commands.flatMap((command) => command.split(/\s+/)));
-  const shellScripts = [...words].filter((word) => /^(\.\/)?\w[\w/-]*\.sh$/.test(word)).map((word) =>
-    word.replace("./", "")
-  );
-  const files = await readExisting(view, ["package.json", "deno.json", "Makefile", ...shellScripts]);
-  const scripts = await Promise.all(files.map(async ({ path, text }) => {
-    if (path.endsWith(".sh")) return [text];
-    if (path === "Makefile") {
-      const recipes = words.has("make") ? [...text.matchAll(/^([\w-]+):.*\r?\n((?:\t.*\r?\n?)+)/gm)] : [];
-      return recipes.filter(([, target]) => words.has(target!)).map(([, , recipe]) => recipe!);
-    }
-    const data = await readConfigData(path, text);
-    return [...words].flatMap((word) => stringsAt(data, path === "deno.json" ? "tasks" : "scripts", word));
+async function withScripts(view: RepoView, commands: string[], seen: Set<string> = new Set()): Promise<string[]> {
+  const fresh = commands.filter((command) => !seen.has(command) && seen.add(command));
+  if (fresh.length === 0) return [...seen];
+  const words = new Set(fresh.flatMap((command) => command.split(/\s+/)));
+  const shellScripts = [...words].filter((word) => /^[\w.][\w./-]*\.sh$/.test(word) && !word.includes(".."));
+  const files = await readExisting(view, ["package.json", "deno.json", "Makefile", ...shellScripts.map(normalize)]);
+  const started = await Promise.all(files.map(async ({ path, text }) => {
+    if (path.endsWith(".sh")) return failingCommands(text, { ...PLAIN_SHELL, stopsOnError: /^#!.* -\w*e/.test(text) });
+    const scripts = path === "Makefile" ? recipeLines(text, words) : await scriptsNamed(view, path, words);
+    return scripts.flatMap((script) => failingCommands(script, PLAIN_SHELL));
   }));
-  return [...commands, ...scripts.flat().flatMap(commandsIn)];
+  return await withScripts(view, started.flat(), seen);
+}
+
+async function scriptsNamed(view: RepoView, manifest: string, words: Set<string>): Promise<string[]> {
+  const data = await dataReader(view)(manifest);
+  return [...words].flatMap((word) => stringsAt(data, manifest === "deno.json" ? "tasks" : "scripts", word));
+}
+
+/** make gives each line a shell of its own, and ignores the failure of one that starts with a dash. */
+function recipeLines(makefile: string, words: Set<string>): string[] {
+  const rules = makefile.replace(/\\\r?\n/g, " ").matchAll(/^([\w-]+):(?!=)(.*)((?:\r?\n\t.*)*)/gm);
+  return [...words.has("make") ? rules : []].filter(([, target]) => words.has(target!))
+    .flatMap(([, , needs, recipe]) => [`make ${needs}`, ...splitLines(recipe!.replaceAll("$(MAKE)", "make"))])
+    .map((line) => line.replace(/^[\s@+]+/, "")).filter((line) => !line.startsWith("-"));
 }

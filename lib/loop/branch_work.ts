@@ -1,12 +1,15 @@
 // Everything that changes a branch, a worktree or the remote.
-import { simpleGit } from "simple-git";
 import { BRANCH_PREFIX } from "../guards/branches.ts";
 import { childEnvironment } from "../platform/environment.ts";
 import { CaiError, describeError } from "../platform/errors.ts";
 import { git, maybeGit } from "../platform/git.ts";
 
-/** Runs git through simple-git, with the user's own settings for identity, SSH and credentials. */
+/**
+ * Runs git through simple-git, with the user's own settings for identity, SSH and credentials.
+ * simple-git sleeps for 50 ms after a command that printed nothing, so leave out `--quiet`.
+ */
 export async function change(folder: string, args: readonly string[]): Promise<string> {
+  const { simpleGit } = await import("simple-git");
   const env = childEnvironment({ GIT_TERMINAL_PROMPT: "0" });
   const client = simpleGit(folder, {
     allowEnvironment: Object.keys(env),
@@ -46,7 +49,6 @@ export async function push(
   const ref = `refs/heads/${branch}`;
   await change(folder, [
     "push",
-    "--quiet",
     "--no-follow-tags",
     `--force-with-lease=${ref}:${expected}`,
     "origin",
@@ -63,10 +65,10 @@ export async function commitTree(root: string, tree: string, parent: string, mes
 /** Brings the local default branch up to date, if that takes only a fast-forward. */
 export async function catchUp(root: string, defaultBranch: string): Promise<boolean> {
   const remote = `refs/remotes/origin/${defaultBranch}`;
-  await change(root, ["fetch", "--quiet", "origin", `+refs/heads/${defaultBranch}:${remote}`]);
+  await change(root, ["fetch", "origin", `+refs/heads/${defaultBranch}:${remote}`]);
   const isCurrent = (await git(root, ["branch", "--show-current"])).trim() === defaultBranch;
   const args = isCurrent
-    ? ["merge", "--quiet", "--ff-only", remote]
-    : ["fetch", "--quiet", ".", `${remote}:refs/heads/${defaultBranch}`];
+    ? ["merge", "--no-stat", "--ff-only", remote]
+    : ["fetch", ".", `${remote}:refs/heads/${defaultBranch}`];
   return await change(root, args).then(() => true, () => false);
 }

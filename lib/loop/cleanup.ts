@@ -9,6 +9,8 @@ import { listWorktrees } from "./worktree_list.ts";
 const REBUILDABLE =
   /(^|\/)(node_modules|\.venv|target|dist|build|coverage|__pycache__|\.\w+_cache|\.cai|\.cache|\.gradle)\//;
 
+const BRANCHES_AT_ONCE = 8;
+
 interface Doomed {
   name: string;
   worktreePath?: string;
@@ -34,26 +36,34 @@ async function findDefault(root: string): Promise<{ name: string; base: string }
   throw new CaiError("Cannot tell which branch is the default", "Run git remote set-head origin --auto.");
 }
 
+/** The branches that `flags` select, each with its commit. */
+async function listBranches(root: string, ...flags: string[]): Promise<Map<string, string>> {
+  const rows = await git(root, ["for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", ...flags, "refs/heads"]);
+  return new Map(rows.split("\n").filter(Boolean).map((row) => row.split(" ") as [string, string]));
+}
+
 export async function cleanUp(root: string, apply: boolean): Promise<CleanupReport> {
-  const current = (await git(root, ["branch", "--show-current"])).trim();
-  await maybeGit(root, ["fetch", "--quiet", "--prune"]);
-  const { name: defaultBranch, base } = await findDefault(root);
-  const worktrees = await listWorktrees(root);
+  const [shown, branches, worktrees] = await Promise.all([
+    git(root, ["branch", "--show-current"]),
+    listBranches(root),
+    listWorktrees(root),
+    maybeGit(root, ["fetch", "--quiet", "--prune"]),
+  ]);
+  const [current, { name: defaultBranch, base }] = [shown.trim(), await findDefault(root)];
+  const whyUnfinished = await progressReader(root, base);
+  const whyKept = async ([name, tip]: [string, string]): Promise<string | undefined> => {
+    if ([defaultBranch, "main", "master"].includes(name)) return "protected";
+    if (name === current) return "current branch";
+    return name.startsWith(BRANCH_PREFIX) ? await whyUnfinished(name, tip) : "not a loop branch";
+  };
   const plan: CleanupReport["plan"] = { delete: [], keep: [] };
-  for (
-    const name of (await git(root, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"])).split("\n").filter(
-      Boolean,
-    )
-  ) {
-    const reason = [defaultBranch, "main", "master"].includes(name)
-      ? "protected"
-      : name === current
-      ? "current branch"
-      : name.startsWith(BRANCH_PREFIX)
-      ? await whyUnfinished(root, `refs/heads/${name}`, base)
-      : "not a loop branch";
-    if (reason) plan.keep.push({ name, reason });
-    else plan.delete.push({ name, worktreePath: worktrees.find(({ branch }) => branch === name)?.path });
+  for (const waiting = [...branches]; waiting.length > 0;) {
+    const batch = waiting.splice(0, BRANCHES_AT_ONCE);
+    for (const [index, reason] of (await Promise.all(batch.map(whyKept))).entries()) {
+      const [name] = batch[index]!;
+      if (reason) plan.keep.push({ name, reason });
+      else plan.delete.push({ name, worktreePath: worktrees.find(({ branch }) => branch === name)?.path });
+    }
   }
   const results: CleanupReport["results"] = [];
   for (const doomed of apply ? plan.delete : []) {
@@ -63,25 +73,36 @@ export async function cleanUp(root: string, apply: boolean): Promise<CleanupRepo
   return { base, current, plan, applied: apply, results };
 }
 
-async function whyUnfinished(root: string, ref: string, base: string): Promise<string | undefined> {
-  const [tip, fork] = [await maybeCommit(root, ref), await ask(root, "merge-base", base, ref)];
-  if (!fork) return "not merged into default";
-  if (fork !== tip) return await wasSquashed(root, ref, fork, base) ? undefined : "not merged into default";
-  // A branch that sits on the default branch's own line and never moved has not begun.
-  const isOnMainLine = (await git(root, ["rev-list", "--first-parent", base, "--"])).includes(tip);
-  const hasMoved = /^commit/m.test(await ask(root, "reflog", "show", "--format=%gs", ref, "--") ?? "");
-  return isOnMainLine && !hasMoved ? "work in progress" : undefined;
+/** Answers why a branch's work is not in `base`, if it is not. */
+async function progressReader(
+  root: string,
+  base: string,
+): Promise<(name: string, tip: string) => Promise<string | undefined>> {
+  const [merged, baseTree] = await Promise.all([
+    listBranches(root, `--merged=${base}`),
+    ask(root, "rev-parse", `${base}^{tree}`),
+  ]);
+  let mainLine: Promise<Set<string>> | undefined;
+  return async (name, tip) => {
+    if (merged.get(name) !== tip) {
+      return await wasSquashed(root, tip, base, baseTree!) ? undefined : "not merged into default";
+    }
+    // A branch that sits on the default branch's own line and never moved has not begun.
+    mainLine ??= git(root, ["rev-list", "--first-parent", base, "--"]).then((ids) => new Set(ids.split("\n")));
+    if (!(await mainLine).has(tip)) return undefined;
+    const moves = await ask(root, "reflog", "show", "--format=%gs", `refs/heads/${name}`, "--");
+    return /^commit/m.test(moves ?? "") ? undefined : "work in progress";
+  };
 }
 
 /** A squash or a rebase leaves the branch's changes in the base under other commit ids. */
-async function wasSquashed(root: string, ref: string, fork: string, base: string): Promise<boolean> {
-  const [tree, forkTree, baseTree] = (await git(root, ["rev-parse", ...[ref, fork, base].map((id) => `${id}^{tree}`)]))
-    .split("\n");
-  if (tree === forkTree) return false;
-  if (await ask(root, "merge-tree", "--write-tree", base, ref) === baseTree) return true;
+async function wasSquashed(root: string, tip: string, base: string, baseTree: string): Promise<boolean> {
+  const fork = await ask(root, "merge-base", base, tip);
+  if (!fork || await ask(root, "diff-tree", "--quiet", fork, tip) !== undefined) return false;
+  if (await ask(root, "merge-tree", "--write-tree", base, tip) === baseTree) return true;
   // Later changes to the same lines defeat that, so look for one commit with the same patch too.
   const identity = ["-c", "user.name=cai", "-c", "user.email=cai@localhost"];
-  const squash = await ask(root, ...identity, "commit-tree", "-p", fork, "-m", "squash", tree!);
+  const squash = await ask(root, ...identity, "commit-tree", "-p", fork, "-m", "squash", `${tip}^{tree}`);
   return squash !== undefined && (await git(root, ["cherry", base, squash])).startsWith("-");
 }
 

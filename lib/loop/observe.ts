@@ -3,7 +3,7 @@ import { readCodeowners } from "../guards/codeowners.ts";
 import { specPathOf } from "../guards/file_roles.ts";
 import { judgeBranch, policyProblems } from "../guards/gate.ts";
 import { findGuardians } from "../guards/guardians.ts";
-import { judgeReviews } from "../guards/reviews.ts";
+import { judgeReviews, type ReviewStanding } from "../guards/reviews.ts";
 import { highestTier } from "../guards/tier.ts";
 import type { Action, DriverState, Phase } from "./driver_state.ts";
 import { type Feature, locateFeature, type Stage } from "./feature.ts";
@@ -28,15 +28,18 @@ export interface Observation {
 export async function observe(root: string, slug: string, readLog: LogReader): Promise<Observation> {
   const feature = await locateFeature(root, slug);
   const { base, baseView, stage, policy: { config } } = feature;
-  const { reasons, ...guardians } = await findGuardians(baseView);
   const phase = phaseOf(stage, config.twin.enabled);
   const [pull, tip] = [stage.pull?.state === "open" ? stage.pull : undefined, stage.tip];
-  const evidence = guardians.ok && pull && tip && (phase === "spec-pr-open" || phase === "implemented")
-    ? await readPullEvidence(feature, pull, sameWork(stage, tip), readLog)
-    : undefined;
-  const judgement = evidence ??
-    (tip && !stage.pull ? await judgeBranch({ root, base, baseView, head: tip, branch: stage.branch }) : undefined);
+  const isJudgedByCi = pull && tip && (phase === "spec-pr-open" || phase === "implemented");
   const isMerged = stage.kind === "implementation" && Boolean(stage.pull?.merged_at);
+  // Side by side, since each answer from GitHub takes longer than all the work here.
+  const [evidence, specReview, unpublished, { reasons, ...guardians }] = await Promise.all([
+    isJudgedByCi ? readPullEvidence(feature, pull, sameWork(stage, tip), readLog) : undefined,
+    isMerged ? undefined : specReviewOf(feature),
+    tip && !stage.pull ? judgeBranch({ root, base, baseView, head: tip, branch: stage.branch }) : undefined,
+    findGuardians(baseView),
+  ]);
+  const judgement = evidence ?? unpublished;
   const state: DriverState = {
     tier: judgement?.verdict.tier ?? feature.policy.tierMap?.default ?? "T3",
     guardians,
@@ -58,7 +61,7 @@ export async function observe(root: string, slug: string, readLog: LogReader): P
 
   if (!guardians.ok) return outcome(decide(state), said("guardians", reasons));
   if (isMerged) return outcome({ kind: "DONE" });
-  const [reason, ...grounds] = await obstacle(feature, evidence) ?? [];
+  const [reason, ...grounds] = await obstacle(feature, evidence, specReview) ?? [];
   if (reason) return outcome({ kind: "ESCALATE", reason }, said("loop", grounds));
   if (judgement && isTampered(judgement)) {
     return outcome({ kind: "ESCALATE", reason: "ESCALATE_GATE_TAMPER" }, guardSignals(judgement.verdict));
@@ -108,8 +111,11 @@ export function stateOfPull(kind: Stage["kind"], evidence: PullEvidence): Omit<D
 }
 
 /** A reason to escalate that lies outside the state machine, followed by its grounds. */
-async function obstacle(feature: Feature, evidence: PullEvidence | undefined): Promise<string[] | undefined> {
-  const { root, baseView, stage: { pull, journal }, specPull, policy, people } = feature;
+async function obstacle(
+  { baseView, stage: { pull, journal }, specPull }: Feature,
+  evidence: PullEvidence | undefined,
+  specReview: ReviewStanding | undefined,
+): Promise<string[] | undefined> {
   const problems = await policyProblems(baseView);
   if (problems.length > 0) return ["ESCALATE_POLICY", ...problems];
   if (pull?.state === "closed") return ["ESCALATE_PR_CLOSED", `${pull.html_url} was closed without merging`];
@@ -117,11 +123,16 @@ async function obstacle(feature: Feature, evidence: PullEvidence | undefined): P
   if (evidence?.gateDisagrees) {
     return ["ESCALATE_GATE_DISAGREES", "The required check fails on GitHub, but its guards pass here"];
   }
+  if (!specReview || specReview.status === "approved") return undefined;
+  return ["ESCALATE_SPEC_NOT_REVIEWED", `${specPull!.html_url} was merged, but: ${specReview.reason}`];
+}
+
+/** Where the reviews of the merged spec stood, if there is one. */
+async function specReviewOf(
+  { root, slug, baseView, specPull, policy, people }: Feature,
+): Promise<ReviewStanding | undefined> {
   if (!specPull) return undefined;
+  const [reviews, codeowners] = await Promise.all([readReviews(root, specPull.number), readCodeowners(baseView)]);
   const facts = { author: specPull.user?.login ?? "", head: specPull.head.sha, botLogins: policy.botLogins, people };
-  const owned = { codeowners: await readCodeowners(baseView), paths: [specPathOf(policy.config, feature.slug)] };
-  const { status, reason } = await judgeReviews({ ...facts, reviews: await readReviews(root, specPull.number) }, owned);
-  return status === "approved"
-    ? undefined
-    : ["ESCALATE_SPEC_NOT_REVIEWED", `${specPull.html_url} was merged, but: ${reason}`];
+  return await judgeReviews({ ...facts, reviews }, { codeowners, paths: [specPathOf(policy.config, slug)] });
 }

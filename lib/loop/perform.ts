@@ -1,6 +1,6 @@
 // Does the one mechanical action that is due. Each looks before it acts, so a repeat after a crash is harmless.
 import { branchFor } from "../guards/branches.ts";
-import { ownersOf, readCodeowners } from "../guards/codeowners.ts";
+import { readCodeowners } from "../guards/codeowners.ts";
 import { specPathOf } from "../guards/file_roles.ts";
 import { CONFIG_PATH } from "../guards/policy.ts";
 import { maybeCommit } from "../platform/git.ts";
@@ -87,7 +87,7 @@ async function openPull(feature: Feature): Promise<string> {
 async function prompt({ feature, evidence }: Observation): Promise<string[]> {
   const { root, stage: { pull, tip } } = feature;
   if (!pull) return [`Opened ${await openPull(feature)}`];
-  if (pull.mergeable_state === "behind") {
+  if (evidence?.isBehind) {
     await send(root, "PUT", `${REPO}/pulls/${pull.number}/update-branch`, { expected_head_sha: tip });
     return ["Brought the branch up to date"];
   }
@@ -143,7 +143,7 @@ async function merge({ feature, isMerged }: Observation): Promise<Outcome> {
 async function escalate(observation: Observation, reason: string): Promise<string> {
   const { feature: { root, base, baseView, slug, stage, policy, people, specPull }, signals } = observation;
   const [pull, commit] = [stage.pull ?? (stage.tip ? undefined : specPull), stage.tip ?? base];
-  const owners = policy.config.owner ?? ownersOf(await readCodeowners(baseView), CONFIG_PATH).join(" ");
+  const owners = policy.config.owner ?? (await readCodeowners(baseView)).ownersOf(CONFIG_PATH).join(" ");
   const records = pull
     ? (await readHistory(root, pull, policy.botLogins, people)).records
     : await readCommitRecords(root, commit);

@@ -7,7 +7,7 @@ import type { People, Review } from "../guards/reviews.ts";
 import { git, maybeCommit } from "../platform/git.ts";
 import type { LoopHistory } from "./driver_state.ts";
 import { awaitedChecks, type Check, readChecks } from "./github/checks.ts";
-import { type Pull, readReviews } from "./github/pulls.ts";
+import { mergeStateOf, type Pull, readReviews } from "./github/pulls.ts";
 import { criticOn, type CriticRecord, type History, readHistory, type Round } from "./github/records.ts";
 import { checkSignals, criticSignals, guardSignals, type LogReader, reviewSignals, type Signal } from "./signals.ts";
 
@@ -30,6 +30,8 @@ export interface PullEvidence extends PullJudgement {
   gates: "green" | "red" | "pending";
   /** The checks that `pending` waits for. */
   awaited: string[];
+  /** The branch rules want it brought up to date first. */
+  isBehind: boolean;
   /** A run of the gate that failed before the review or verdict that it lacked. */
   staleGateRun?: number;
   /** The gate failed on GitHub, although the same guards pass here. */
@@ -83,7 +85,13 @@ export async function readPullEvidence(
   readLog: LogReader,
 ): Promise<PullEvidence> {
   const [{ root, policy }, [head]] = [setting, heads];
-  const [judged, checks] = await Promise.all([judgePull(setting, pull, head), readChecks(root, head)]);
+  const [judged, checks, mergeState] = await Promise.all([
+    judgePull(setting, pull, head),
+    readChecks(root, head),
+    mergeStateOf(root, pull),
+  ]);
+  // GitHub and the remote were asked at different moments, and a push may lie between them.
+  const hasMoved = pull.head.sha !== head || mergeState === "moved";
   const { verdict, standing, critic, history } = judged;
   const awaited = awaitedChecks(checks, [GATE_CHECK, ...policy.config.requiredChecks]);
 
@@ -93,15 +101,14 @@ export async function readPullEvidence(
   const staleGateRun = failedGate && startedBeforeNews(failedGate, judged) ? failedGate.runId : undefined;
   const broken = awaited.length > 0 ? [] : failed.filter(({ name }) => name !== GATE_CHECK);
   // GitHub starts no workflow on a pull request that has conflicts.
-  const isConflicted = pull.mergeable_state === "dirty" && pull.head.sha === head;
+  const isConflicted = mergeState === "dirty" && !hasMoved;
   const defects: Signal[] = [
     ...(isConflicted ? [{ source: "merge", message: `The branch conflicts with origin/${pull.base.ref}` }] : []),
     ...guardSignals(verdict),
     ...(await Promise.all(broken.map((check) => checkSignals(root, check, readLog)))).flat(),
   ];
   const isRed = isConflicted || (defects.length > 0 && awaited.length === 0);
-  const isOpen = awaited.length > 0 || failedGate !== undefined || pull.mergeable_state === "behind" ||
-    pull.head.sha !== head;
+  const isOpen = awaited.length > 0 || failedGate !== undefined || mergeState === "behind" || hasMoved;
 
   const objections = standing!.objections.filter(({ commit_id }) => heads.includes(commit_id ?? ""));
   const isRejected = critic?.verdict === "rejected";
@@ -116,6 +123,7 @@ export async function readPullEvidence(
     ...judged,
     gates: isRed ? "red" : isOpen ? "pending" : "green",
     awaited,
+    isBehind: mergeState === "behind",
     staleGateRun,
     gateDisagrees: !isRed && failedGate !== undefined && staleGateRun === undefined,
     isObjected: objections.length > 0,

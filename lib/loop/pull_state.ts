@@ -1,8 +1,7 @@
 import { roleOfBranch } from "../guards/branches.ts";
 import type { Judgement } from "../guards/gate.ts";
-import { defaultPolicy, readPolicy } from "../guards/policy.ts";
+import { readPolicyOrDefault } from "../guards/policy.ts";
 import { commitOf, treeView } from "../guards/repo_view.ts";
-import { CaiError } from "../platform/errors.ts";
 import { fetchBase } from "./feature.ts";
 import { peopleOf, type Pull, readPull } from "./github/pulls.ts";
 import { stateOfPull } from "./observe.ts";
@@ -19,11 +18,7 @@ async function openPullByNumber(
   const base = await fetchBase(root, pull.base.ref);
   await fetchHead(root, number, head ?? pull.head.sha);
   const baseView = treeView(root, base);
-  // The gate's policy guard reports a policy that does not parse.
-  const policy = await readPolicy(baseView).catch((error: unknown) => {
-    if (error instanceof CaiError) return defaultPolicy();
-    throw error;
-  });
+  const policy = await readPolicyOrDefault(baseView);
   return { pull, setting: { root, base, baseView, policy, people: peopleOf(root) } };
 }
 

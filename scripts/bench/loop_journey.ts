@@ -2,7 +2,7 @@
 import { codeOf, projectFiles, specOf, testsOf } from "./loop_project.ts";
 import { type Bench, type Job, median, peakMemoryMb, runJob, writeFiles } from "./measure.ts";
 
-const ROUNDS = 3;
+const ROUNDS = 2;
 /** Replies are held back this long while requests are counted, so that those sent together overlap. */
 const LATENCY_MS = 200;
 

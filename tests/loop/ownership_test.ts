@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { ownersOf, parseCodeowners, patternFor } from "../../lib/guards/codeowners.ts";
+import { parseCodeowners, patternFor } from "../../lib/guards/codeowners.ts";
 import { matcherOf } from "../../lib/guards/globs.ts";
 import { uncoveredGlobs } from "../../lib/guards/owner_coverage.ts";
 import { makeRepo, Repo } from "../support/repo.ts";
@@ -52,16 +52,16 @@ Deno.test("a glob that is called covered has no path without an owner", async ()
   const line = fc.tuple(fc.constantFrom("", "/"), glob, fc.constantFrom("", "/"), fc.constantFrom(" @a", " @a", ""))
     .map((parts) => parts.join(""));
   const property = fc.property(glob, fc.array(line, { maxLength: 3 }), (wanted, lines) => {
-    const codeowners = { rules: parseCodeowners(lines.join("\n")) };
+    const codeowners = parseCodeowners(lines.join("\n"));
     if (uncoveredGlobs([wanted], codeowners, []).length > 0) return;
-    assert.deepEqual(PATHS.filter(matcherOf([wanted])).filter((path) => ownersOf(codeowners, path).length === 0), []);
+    assert.deepEqual(PATHS.filter(matcherOf([wanted])).filter((path) => codeowners.ownersOf(path).length === 0), []);
   });
   await fc.assert(property, { seed: 6, numRuns: 1500 });
 });
 
 Deno.test("the line that init writes for a glob covers it", async () => {
   const property = fc.property(segments("a", "b c", "*", "**", "a*", "*.md", "**.md", "[id]"), (wanted) => {
-    assert.deepEqual(uncoveredGlobs([wanted], { rules: parseCodeowners(`${patternFor(wanted)} @a`) }, []), []);
+    assert.deepEqual(uncoveredGlobs([wanted], parseCodeowners(`${patternFor(wanted)} @a`), []), []);
   });
   await fc.assert(property, { seed: 6, numRuns: 500 });
 });

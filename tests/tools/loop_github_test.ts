@@ -65,6 +65,15 @@ Deno.test("pr-state reads checks as GitHub means them, and leads next-action to 
   await expectNext(repo, "ESCALATE ESCALATE_PR_CLOSED");
 });
 
+Deno.test("auto-merge waits for no critic on a spec, or on a branch outside the loop", async () => {
+  await using hub = await Hub.start();
+  for (const [branch, files] of [["devloop/spec/sum", SPEC_FILES], ["dependabot/a", { "lib/b.mjs": "" }]]) {
+    const pull = Object.assign(pushPull(hub, branch, files), { isArmed: true });
+    hub.review(pull, "alice");
+    assert.equal((await hub.runGate(pull)).code, 0, branch);
+  }
+});
+
 Deno.test("nothing is implemented on a spec that merged unreviewed, or without the guardians", async () => {
   await using hub = await Hub.start();
   hub.merge(pushPull(hub, "devloop/spec/sum", SPEC_FILES));

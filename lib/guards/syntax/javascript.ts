@@ -25,7 +25,7 @@ export function parse(text: string, path: string): Tree {
 
 export function unquoted(source: Source, node: SyntaxNode | null | undefined): string {
   const text = textOf(source, node);
-  return /^["'`]/.test(text) ? text.slice(1, -1).replace(/\\(["'`])/g, "$1") : text;
+  return /^["'`]/.test(text) ? text.slice(1, -1).replace(/\\(["'`\\])/g, "$1") : text;
 }
 
 function chainOf(source: Source, node: SyntaxNode | null): Link[] {

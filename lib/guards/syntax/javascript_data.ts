@@ -29,6 +29,8 @@ function valueOf(source: Source, node: SyntaxNode | null | undefined): unknown {
       return textOf(source, node) === "true";
     case "Number":
       return Number(textOf(source, node));
+    case "UnaryExpression":
+      return Number(textOf(source, node)) || textOf(source, node);
     default:
       return unquoted(source, node);
   }

@@ -62,10 +62,19 @@ export async function parseSource(path: string, text: string): Promise<Source | 
   return reader && { text, tree: reader.parse(text, path) };
 }
 
+// Three guards read the same changed tests, and parsing is most of their time.
+const MAX_KEPT_LENGTH = 8_000_000;
+let [outlines, keptLength] = [new Map<string, { text: string; cases: readonly TestCase[] }[]>(), 0];
+
 /** The file, its suites and its tests, in source order; nothing if its language is not known. */
-export async function readTests(path: string, text: string): Promise<TestCase[]> {
+export async function readTests(path: string, text: string): Promise<readonly TestCase[]> {
   const reader = await languageOf(path)?.load();
   if (!reader) return [];
+  const known = outlines.get(path)?.find((outline) => outline.text === text);
+  if (known) return known.cases;
+  if ((keptLength += text.length) > MAX_KEPT_LENGTH) [outlines, keptLength] = [new Map(), text.length];
   const source = { text, tree: reader.parse(text, path) };
-  return outlineOf(source, reader.findTests(source));
+  const cases = outlineOf(source, reader.findTests(source));
+  outlines.set(path, [...outlines.get(path) ?? [], { text, cases }]);
+  return cases;
 }

@@ -63,8 +63,13 @@ export async function latestPull(
 ): Promise<Pull | undefined> {
   const path = `${REPO}/pulls?state=all&head={owner}:${encodeURIComponent(branch)}`;
   const [{ default_branch }, pulls] = await Promise.all([repository, getAll(root, path, Pull)]);
-  const [latest] = pulls.filter(({ base }) => base.ref === default_branch).sort((a, b) => b.number - a.number);
-  return latest?.state === "open" ? await readPull(root, latest.number) : latest;
+  return pulls.filter(({ base }) => base.ref === default_branch).sort((a, b) => b.number - a.number)[0];
+}
+
+/** GitHub's word on merging this head, such as `behind` or `dirty`. A list of pull requests leaves it out. */
+export async function mergeStateOf(root: string, pull: Pull): Promise<string | undefined> {
+  const { head, mergeable_state } = pull.mergeable_state ? pull : await readPull(root, pull.number);
+  return head.sha === pull.head.sha ? mergeable_state : "moved";
 }
 
 export function readReviews(root: string, number: number): Promise<Review[]> {

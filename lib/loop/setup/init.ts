@@ -1,5 +1,5 @@
 import { GATE_CHECK } from "../../guards/branches.ts";
-import { OWNER_PLACEHOLDER, patternFor, readCodeowners } from "../../guards/codeowners.ts";
+import { OWNER_PLACEHOLDER, parseCodeowners, patternFor, readCodeowners } from "../../guards/codeowners.ts";
 import { findGuardians } from "../../guards/guardians.ts";
 import { reviewedGlobs, uncoveredGlobs, uncoveredTiers } from "../../guards/owner_coverage.ts";
 import { BOT_LOGINS_PATH, CONFIG_PATH, type Policy, PROTECTED_GLOBS_PATH, readPolicy } from "../../guards/policy.ts";
@@ -107,7 +107,7 @@ export function ownedGlobs({ tierMap, config, protectedGlobs }: Policy, files: r
   const isProtected = protectionMatcher([]);
   return [
     ...new Set([
-      ...(tierMap && uncoveredTiers(tierMap, { rules: [] }, []).includes("default") ? ["**"] : []),
+      ...(tierMap && uncoveredTiers(tierMap, parseCodeowners(""), []).includes("default") ? ["**"] : []),
       ...(tierMap ? reviewedGlobs(tierMap) : []),
       config.specDir === "." ? "*/spec.md" : `${config.specDir}/**`,
       ...folders,

@@ -64,12 +64,12 @@ export async function submit(
 
   const message = journalMessage(`${REMITS[station].subject} ${slug}`, station, summary);
   if (!isTwin) {
-    await change(folder, ["commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--message", message]);
+    await change(folder, ["commit", "--allow-empty", "--cleanup=whitespace", "--message", message]);
   }
   const commit = isTwin ? await commitTree(root, tree, tip, message) : (await maybeCommit(folder, "HEAD"))!;
   await recordRound(observation);
   await publish(feature, commit);
-  await change(folder, ["update-ref", "-d", START_REF]);
+  await git(folder, ["update-ref", "-d", START_REF]);
   return { station, commit };
 }
 

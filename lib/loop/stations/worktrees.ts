@@ -35,14 +35,14 @@ export async function stageAll(folder: string): Promise<void> {
   if (await git(folder, ["ls-files", "--unmerged"])) {
     throw new CaiError(`${folder} has unresolved conflicts`, "Resolve them, git add the files and try again.");
   }
-  await change(folder, ["add", "--all"]);
+  await git(folder, ["add", "--all"]);
 }
 
 /** Concludes a merge that the station began, and takes in what was pushed while it worked. */
 export async function takeIn(folder: string, tip: string): Promise<void> {
-  if (await maybeCommit(folder, "MERGE_HEAD")) await change(folder, ["commit", "--quiet", "--no-edit"]);
+  if (await maybeCommit(folder, "MERGE_HEAD")) await change(folder, ["commit", "--no-edit"]);
   if (await maybeGit(folder, ["merge-base", "--is-ancestor", tip, "HEAD"]) !== undefined) return;
-  await change(folder, ["merge", "--quiet", "--no-edit", "--ff", "--autostash", tip]);
+  await change(folder, ["merge", "--no-stat", "--no-edit", "--ff", "--autostash", tip]);
   await stageAll(folder);
 }
 
@@ -82,9 +82,9 @@ export async function prepareWorktree(feature: Feature, station: Station): Promi
   else {
     writeAtomic(root, `${WORKTREES_FOLDER}/.gitignore`, "*\n");
     remove(root, folder);
-    await change(root, ["worktree", "add", "--quiet", "--detach", path, start]);
+    await change(root, ["worktree", "add", "--detach", path, start]);
   }
   if (station === "implement") await activateFeature(path, policy.config, slug);
-  if (station !== "critic") await change(path, ["update-ref", START_REF, start]);
+  if (station !== "critic") await git(path, ["update-ref", START_REF, start]);
   return path;
 }

@@ -1,12 +1,10 @@
 // The few lines that an agent gets with a prompt.
 import { exists } from "../platform/files.ts";
 import { maybeGit } from "../platform/git.ts";
-import { isUnder } from "../platform/paths.ts";
 import { shorten } from "../platform/text.ts";
 import { DAY_MS } from "../platform/time.ts";
 import { type AgentDocument, listDocuments } from "../project/documents.ts";
 import type { Project } from "../project/project.ts";
-import { CACHE_FOLDER } from "../state/cache.ts";
 import { type DriftRun, lastDriftRun } from "../state/drift_history.ts";
 import { HOT_DAYS, hotDocuments } from "../state/query_log.ts";
 import { type DocumentCache, readThrough } from "./document_cache.ts";
@@ -51,8 +49,7 @@ async function linesOf(project: Project): Promise<Line[]> {
   const drift = lastDriftRun(root);
   const hot = hotDocuments(root).filter((path) => exists(root, path));
   const [{ names, hasRouter, commits }, status] = await Promise.all([overview, project.status()]);
-  // On the first run git may look before the cache has its .gitignore.
-  const uncommitted = (status?.dirty ?? []).map(({ path }) => path).filter((path) => !isUnder(CACHE_FOLDER, path));
+  const uncommitted = (status?.dirty ?? []).map(({ path }) => path);
   const start = `start with cai_list_context${hasRouter ? ` or read ${ROUTER}` : ""}`;
   const listing = (topic: string, items: string[], count: number, end = ""): Line => {
     return { topic, items, count, render: (shown, more) => `${topic}: ${shown.join(", ")}${more}${end}` };

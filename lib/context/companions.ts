@@ -10,7 +10,6 @@ const MIN_TOGETHER = 4;
 const MIN_SHARE = 0.75;
 /** A companion that missed one of this many latest changes may have stopped being one. */
 const UNBROKEN_CHANGES = 2;
-const MAX_NAMED = 3;
 
 const COMMIT_MARK = "\x01";
 
@@ -59,10 +58,4 @@ function companionsIn(changes: readonly string[][]): Companion[] {
     // Counting one more change than there was makes a short history prove more than a long one has to.
     .filter(({ together }) => together >= MIN_TOGETHER && together / (changes.length + 1) >= MIN_SHARE)
     .sort((a, b) => b.together - a.together);
-}
-
-/** The few companions of `path` that are worth naming. `isNews` leaves out those touched, named or gone. */
-export function companionsToName(table: CompanionTable, path: string, isNews: (path: string) => boolean): Companion[] {
-  const companions = table.find(([file]) => file === path)?.[1] ?? [];
-  return companions.filter((companion) => isNews(companion.path)).slice(0, MAX_NAMED);
 }

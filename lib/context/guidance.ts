@@ -3,6 +3,7 @@ import { shorten, splitLines } from "../platform/text.ts";
 import type { Project } from "../project/project.ts";
 import { excerptOf } from "./excerpt.ts";
 import { findAdvice, type FoundAdvice } from "./guidance_index.ts";
+import { currentListing, recentListing } from "./listing.ts";
 import { readRelations, relatedLines } from "./related_files.ts";
 import type { Window } from "./window.ts";
 
@@ -22,18 +23,19 @@ export async function guidanceFor(project: Project, paths: readonly string[], wi
   if (fresh.length === 0) return "";
   // Reading the history again after each of the agent's own commits would cost much and change next to nothing.
   const mayLag = window.edited.length > 0;
-  const [found, relations, status] = await Promise.all([
-    findAdvice(project, fresh, mayLag),
-    readRelations(project, mayLag),
-    project.status(),
+  const hasListed = mayLag || Object.keys(window.told).length > 0;
+  const listing = (hasListed && recentListing(project.root, fresh, window.edited)) || currentListing(project);
+  const [found, relations] = await Promise.all([
+    findAdvice(project, fresh, listing, mayLag),
+    readRelations(project, listing, mayLag),
   ]);
   window.answered.push(...fresh);
   window.edited = [...new Set([...window.edited, ...fresh])].slice(-MAX_REMEMBERED_FILES);
 
-  const known = new Set([...window.edited, ...window.shown, ...(status?.dirty ?? []).map(({ path }) => path)]);
+  const known = new Set([...window.edited, ...window.shown]);
   const before = known.size;
   const related = shorten(
-    fresh.flatMap((path) => relatedLines(project.root, relations, path, known)).join("\n"),
+    (await relatedLines(project.root, relations, fresh, known)).join("\n"),
     EDIT_CHARACTERS / 3,
   );
   // An agent that edits a document has read it.

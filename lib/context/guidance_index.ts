@@ -1,6 +1,7 @@
 // Which passages name which files. It holds line numbers and no text, packed into lists, so that a hook reads little.
 import type { Project } from "../project/project.ts";
 import { type DocumentCache, readThrough } from "./document_cache.ts";
+import type { Listing } from "./listing.ts";
 import type { Passage } from "./passages.ts";
 import { closenessFor, type Reference } from "./references.ts";
 
@@ -55,8 +56,13 @@ const GUIDANCE: DocumentCache<GuidanceIndex> = {
 export type FoundAdvice = Pick<Advice, "path" | "anchor" | "passages" | "note">;
 
 /** The advice that bears on `files`, the most important first. */
-export async function findAdvice(project: Project, files: readonly string[], mayLag: boolean): Promise<FoundAdvice[]> {
-  const { paths, advice, targets } = await readThrough(project, GUIDANCE, mayLag);
+export async function findAdvice(
+  project: Project,
+  files: readonly string[],
+  listing: Listing | Promise<Listing>,
+  mayLag: boolean,
+): Promise<FoundAdvice[]> {
+  const { paths, advice, targets } = await readThrough(project, GUIDANCE, listing, mayLag);
   const closenessOf = await closenessFor(targets.map(([reference]) => reference), files);
   const ranks = new Map<number, number>();
   for (const [reference, positions] of targets) {

@@ -1,43 +1,79 @@
 // The code outside the window: what else an edit to one file usually calls for.
 import { exists } from "../platform/files.ts";
+import { maybeGit, splitNul } from "../platform/git.ts";
 import type { Project } from "../project/project.ts";
 import { readState, writeCache } from "../state/cache.ts";
-import { companionsToName, type CompanionTable, findCompanions } from "./companions.ts";
-import { pairTests, type TestPair, testsToName } from "./tests_of.ts";
+import type { Companion, CompanionTable } from "./companions.ts";
+import type { Listing } from "./listing.ts";
 
 const CACHE = "related-files.state";
-const VERSION = 1;
+const VERSION = 2;
+const MAX_COMPANIONS = 3;
+const MAX_TESTS = 2;
 
 export interface Relations {
   head?: string;
   companions: CompanionTable;
-  tests: TestPair[];
+  tests: [source: string, test: string][];
 }
 
 /** Worked out once per commit. With `mayLag`, those of an earlier commit will do. */
-export async function readRelations(project: Project, mayLag: boolean): Promise<Relations> {
-  const pending = project.status();
+export async function readRelations(
+  project: Project,
+  listing: Listing | Promise<Listing>,
+  mayLag: boolean,
+): Promise<Relations> {
   const known = readState<Relations>(project.root, CACHE, VERSION);
-  const head = (await pending)?.head;
+  const { head } = await listing;
   if (known && (mayLag || (head && known.head === head))) return known;
-  const [companions, files] = await Promise.all([head ? findCompanions(project.root, head) : [], project.files()]);
-  const relations = { head, companions, tests: pairTests(files) };
+  const [companions, tests] = await Promise.all([
+    head ? import("./companions.ts").then(({ findCompanions }) => findCompanions(project.root, head)) : [],
+    Promise.all([import("./tests_of.ts"), project.files()]).then(([{ pairTests }, files]) => pairTests(files)),
+  ]);
+  const relations = { head, companions, tests };
   writeCache(project.root, CACHE, VERSION, relations);
   return relations;
 }
 
-/** Lines that name the companions and tests of `path`, except those in `known`. It adds them there. */
-export function relatedLines(root: string, relations: Relations, path: string, known: Set<string>): string[] {
-  const isNews = (other: string): boolean => !known.has(other) && exists(root, other);
-  const companions = companionsToName(relations.companions, path, isNews);
-  for (const companion of companions) known.add(companion.path);
-  const tests = testsToName(relations.tests, path, isNews);
-  for (const test of tests) known.add(test);
-  const evidence = companions.map(({ path, together, changes }) => `${path} (${together} of ${changes} commits)`);
-  return [
-    ...(evidence.length > 0
-      ? [`[cai] ${path} nearly always changes with, not yet touched: ${evidence.join(", ")}`]
-      : []),
-    ...(tests.length > 0 ? [`[cai] tests of ${path}: ${tests.join(", ")}`] : []),
-  ];
+/** The few companions that are worth naming. `isNews` leaves out those touched, named or gone. */
+export function companionsToName(all: readonly Companion[], isNews: (path: string) => boolean): Companion[] {
+  return all.filter(({ path }) => isNews(path)).slice(0, MAX_COMPANIONS);
+}
+
+/** Lines that name the companions and tests of `paths`, except those uncommitted or in `known`. It adds them there. */
+export async function relatedLines(
+  root: string,
+  relations: Relations,
+  paths: readonly string[],
+  known: Set<string>,
+): Promise<string[]> {
+  const related = paths.map((path) => ({
+    path,
+    companions: relations.companions.find(([file]) => file === path)?.[1] ?? [],
+    tests: relations.tests.filter(([source]) => source === path).map(([, test]) => test),
+  }));
+  const candidates = related.flatMap(({ companions, tests }) => [...companions.map(({ path }) => path), ...tests])
+    .filter((path) => !known.has(path) && exists(root, path));
+  const untouched = new Set(candidates).difference(await uncommittedAmong(root, candidates));
+  const isNews = (path: string): boolean => untouched.has(path) && !known.has(path);
+  return related.flatMap(({ path, ...all }) => {
+    const companions = companionsToName(all.companions, isNews);
+    for (const companion of companions) known.add(companion.path);
+    const tests = all.tests.filter(isNews).slice(0, MAX_TESTS);
+    for (const test of tests) known.add(test);
+    const evidence = companions.map(({ path, together, changes }) => `${path} (${together} of ${changes} commits)`);
+    return [
+      ...(evidence.length > 0
+        ? [`[cai] ${path} nearly always changes with, not yet touched: ${evidence.join(", ")}`]
+        : []),
+      ...(tests.length > 0 ? [`[cai] tests of ${path}: ${tests.join(", ")}`] : []),
+    ];
+  });
+}
+
+/** git looks at these files alone, which in a large repository is many times faster than a whole status. */
+async function uncommittedAmong(root: string, paths: readonly string[]): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
+  const status = ["--literal-pathspecs", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"];
+  return new Set(splitNul(await maybeGit(root, [...status, "--", ...paths]) ?? "").map((entry) => entry.slice(3)));
 }

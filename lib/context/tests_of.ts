@@ -15,7 +15,6 @@ const DATA_FOLDER = /(?:^|\/)_*(?:examples?|fixtures?|testdata|snapshots|specs|r
 const LAYOUT_FOLDER = /^(?:src|lib|app|main|java|kotlin|scala|tests?|__tests__|spec|unit)$/;
 /** A name that more files have, such as `index`, pairs only within the same folders. */
 const MAX_NAMESAKES = 20;
-const MAX_NAMED = 2;
 
 interface CodeFile {
   path: string;
@@ -49,7 +48,7 @@ function nearest(test: CodeFile, namesakes: readonly CodeFile[]): CodeFile | und
   return best.likeness > 0.5 || (test.isNamedAsTest && !second && coversIt) ? best.source : undefined;
 }
 
-export type TestPair = [source: string, test: string];
+type TestPair = [source: string, test: string];
 
 export function pairTests(files: readonly string[]): TestPair[] {
   const { tests = [], sources = [] } = Object.groupBy(
@@ -63,8 +62,4 @@ export function pairTests(files: readonly string[]): TestPair[] {
     const source = namesakes.length <= MAX_NAMESAKES && nearest(test, namesakes);
     return source ? [[source.path, test.path]] : [];
   });
-}
-
-export function testsToName(pairs: readonly TestPair[], path: string, isNews: (path: string) => boolean): string[] {
-  return pairs.filter(([source, test]) => source === path && isNews(test)).map(([, test]) => test).slice(0, MAX_NAMED);
 }

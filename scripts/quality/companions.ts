@@ -1,6 +1,7 @@
 // deno run -A scripts/quality/companions.ts REPOSITORY...: replays each one's last commits against the history before.
 import { columns } from "../../lib/cli/terminal.ts";
-import { companionsToName, findCompanions } from "../../lib/context/companions.ts";
+import { findCompanions } from "../../lib/context/companions.ts";
+import { companionsToName } from "../../lib/context/related_files.ts";
 import { git, splitNul } from "../../lib/platform/git.ts";
 
 const COMMITS = 200;
@@ -34,7 +35,7 @@ async function replay(root: string): Promise<string[]> {
   const [inSession, alone] = [new Tally(), new Tally()];
   let [edits, spokenEdits, spokenCommits] = [0, 0, 0];
   for (const commit of commits) {
-    const table = await findCompanions(root, `${commit}^`);
+    const table = new Map(await findCompanions(root, `${commit}^`));
     const before = new Set(splitNul(await git(root, ["ls-tree", "-r", "-z", "--name-only", `${commit}^`])));
     const changed = new Set(splitNul(await git(root, ["diff-tree", "-r", "-z", "--name-only", `${commit}^`, commit])));
     const known = new Set<string>();
@@ -42,7 +43,7 @@ async function replay(root: string): Promise<string[]> {
     for (const file of changed) {
       known.add(file);
       const named = (isNews: (path: string) => boolean): string[] =>
-        companionsToName(table, file, (path) => before.has(path) && isNews(path)).map(({ path }) => path);
+        companionsToName(table.get(file) ?? [], (path) => before.has(path) && isNews(path)).map(({ path }) => path);
       const news = named((path) => !known.has(path));
       for (const path of news) known.add(path);
       inSession.add(news, changed);

@@ -1,0 +1,67 @@
+// Which documents there are, found with as little of git as possible. Hooks ask on every prompt and edit.
+import { VERSION } from "../platform/distribution.ts";
+import { entryInfo, exists, stampOf } from "../platform/files.ts";
+import { ancestorsOf } from "../platform/paths.ts";
+import { classifyDocument } from "../project/documents.ts";
+import type { Project } from "../project/project.ts";
+import { readState, writeCache } from "../state/cache.ts";
+
+const CACHE = "listing.state";
+const CACHE_VERSION = 1;
+const FOLDER_INSTRUCTIONS = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
+
+export interface Listing {
+  head?: string;
+  /** The documents that git lists. */
+  paths: string[];
+}
+
+interface Stored extends Listing {
+  /** HEAD and the uncommitted documents. While they stay the same, so does the list. */
+  state: string;
+  reflog: string;
+}
+
+/** git adds to this log whenever HEAD moves. */
+function reflogOf(root: string): string {
+  return stampOf(entryInfo(root, ".git/logs/HEAD"));
+}
+
+export async function currentListing(project: Project): Promise<Listing> {
+  const { root } = project;
+  const [reflog, pending] = [reflogOf(root), project.status()];
+  const stored = readState<Stored>(root, CACHE, CACHE_VERSION);
+  const status = await pending;
+  const documentsAmong = (paths: readonly string[]): string[] =>
+    paths.filter((path) => classifyDocument(path) && exists(root, path));
+  const uncommitted = status?.dirty.map(({ path }) => path) ?? await project.files();
+  const state = JSON.stringify([
+    VERSION,
+    status?.head,
+    uncommitted.filter(classifyDocument),
+    documentsAmong(uncommitted),
+  ]);
+  if (stored?.state === state && stored.reflog === reflog) return stored;
+  const paths = stored?.state === state ? stored.paths : documentsAmong(await project.files());
+  const listing: Stored = { head: status?.head, paths, state, reflog };
+  writeCache(root, CACHE, CACHE_VERSION, listing);
+  return listing;
+}
+
+/**
+ * The last listing, without asking git, unless HEAD has moved or it lacks a document among `edited` or in a folder
+ * above one of `editing`. A document that came about in another way and place shows with the next prompt.
+ */
+export function recentListing(
+  root: string,
+  editing: readonly string[],
+  edited: readonly string[],
+): Listing | undefined {
+  const stored = readState<Stored>(root, CACHE, CACHE_VERSION);
+  if (stored?.reflog !== reflogOf(root)) return undefined;
+  const above = [...new Set(editing.flatMap(ancestorsOf))].filter((folder) => folder !== ".")
+    .flatMap((folder) => FOLDER_INSTRUCTIONS.map((name) => `${folder}/${name}`));
+  const isMissed = (path: string): boolean =>
+    classifyDocument(path) !== undefined && !stored.paths.includes(path) && exists(root, path);
+  return [...edited, ...above].some(isMissed) ? undefined : stored;
+}

@@ -3,7 +3,6 @@ import { entryInfo, remove } from "../platform/files.ts";
 import { isTime } from "../platform/time.ts";
 import { CACHE_FOLDER } from "../state/cache.ts";
 import { readLog } from "../state/log.ts";
-import type { Signal } from "./cues/cues.ts";
 import { readLedger, updateLedger } from "./ledger.ts";
 import { CORRECTION_LOG, type LoggedPrompt, safeCorrections } from "./record.ts";
 import { isRecording, setRecording } from "./recording.ts";
@@ -17,12 +16,12 @@ export interface RecordedCorrection {
   ts: number;
   /** The sentence, without secrets. */
   text: string;
-  /** What marked it as a correction. */
-  signal: Signal;
+  /** The same number for all sentences of one prompt. */
+  prompt: number;
 }
 
-function readPrompts(root: string): LoggedPrompt[] {
-  const logged = readLog<LoggedPrompt>(root, CORRECTION_LOG)
+function readPrompts(root: string, since?: number): LoggedPrompt[] {
+  const logged = readLog<LoggedPrompt>(root, CORRECTION_LOG, since)
     .filter(({ ts, prompt }) => isTime(ts) && typeof prompt === "string");
   let original: LoggedPrompt | undefined;
   return logged.filter((entry) => {
@@ -33,19 +32,17 @@ function readPrompts(root: string): LoggedPrompt[] {
   });
 }
 
-/** The corrections from `since` on, oldest first, each with the number of its prompt. */
-export function readCorrections(
-  root: string,
-  since: number,
-  stack?: string,
-): (RecordedCorrection & { prompt: number })[] {
-  const prompts = readPrompts(root).filter((entry) => entry.ts >= since && (!stack || entry.stack === stack));
-  return prompts.flatMap(({ ts, prompt, signals }, number) => {
-    const corrections = Array.isArray(signals)
-      ? prompt.split("\n").map((text, line) => ({ text, signal: signals[line] ?? "reinstruct" }))
-      : safeCorrections(prompt);
-    return corrections.map((correction) => ({ ts, ...correction, prompt: number }));
-  }).sort((a, b) => a.ts - b.ts);
+/** The corrections from `since` on, oldest first. */
+export function readCorrections(root: string, since: number, stack?: string): RecordedCorrection[] {
+  const prompts = readPrompts(root, since).filter((entry) => !stack || entry.stack === stack).sort((a, b) =>
+    a.ts - b.ts
+  );
+  const found: RecordedCorrection[] = [];
+  prompts.forEach(({ ts, prompt, signals }, number) => {
+    const texts = Array.isArray(signals) ? prompt.split("\n") : safeCorrections(prompt).map(({ text }) => text);
+    for (const text of texts) found.push({ ts, text, prompt: number });
+  });
+  return found;
 }
 
 export interface RecordingStatus {

@@ -2,11 +2,12 @@
 import { plainSpelling } from "./spelling.ts";
 import { termOf } from "./vocabulary.ts";
 
+/** Each list holds a term once. They are a few terms long, and arrays are far cheaper to make than sets. */
 export interface Meaning {
-  wanted: Set<string>;
-  avoided: Set<string>;
+  wanted: string[];
+  avoided: string[];
   /** Where or when it applies: "in commit messages", "before pushing". */
-  setting: Set<string>;
+  setting: string[];
 }
 
 /** Phrases that are reduced to one word or to none before the sentence is read. */
@@ -43,6 +44,7 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
   [/\b(?:finger weg|lass die finger) vo[nm]|\bhands off\b|\bleave (.*) (?:alone|untouched)\b/g, "not edit $1"],
   [/\b(not|dont|never) (?:change|changing)\b/g, "not edit"],
 ];
+const NEEDS_REWRITING = new RegExp(REWRITES.map(([{ source }]) => source).join("|"));
 
 const CLAUSE_END =
   /[,;:.!?]+(?:\s|$)|\s[-–—]+\s|—|\b(?:but|sondern|aber)\b|\b(?:and|und) (?=not|dont|never|nicht|kein)/;
@@ -57,36 +59,53 @@ const UNMARKED_CONTRAST =
   /^(.*\b(?:use|(?:be)?nutze?n?|verwenden?|nimm) (?!not|nicht|bitte nicht)\S+(?: \S+)?) (?:not|nicht|never) (?!mehr|in |im )(\S.*)/;
 const UNLESS = / (?:without|unless|until|ohne) /;
 const MAX_REMEMBERED = 50_000;
-const REMOVE = termOf("remove")!;
+const [REMOVE, EDIT] = [termOf("remove")!, termOf("edit")!];
 const [BEFORE, AFTER] = [termOf("before")!, termOf("after")!];
 
 /** People repeat their sentences and their words, and a review asks about each several times. */
-function remembering<T>(read: (text: string) => T): (text: string) => T {
+function remembering<T extends object>(read: (text: string) => T): (text: string) => T {
   const known = new Map<string, T>();
   return (text) => {
+    let value = known.get(text);
+    if (value) return value;
     if (known.size > MAX_REMEMBERED) known.clear();
-    if (!known.has(text)) known.set(text, read(text));
-    return known.get(text)!;
+    known.set(text, value = read(text));
+    return value;
   };
 }
 
 export const meaningOf: (sentence: string) => Meaning = remembering(readSentence);
 
-const rememberedTerm = remembering((word) => {
-  const term = NEGATES.test(word) || word === "instead" ? undefined : termOf(word);
-  return !OPENS_SETTING.test(word) || term === BEFORE || term === AFTER ? term : undefined;
+interface Word {
+  negates: boolean;
+  opensSetting: boolean;
+  /** Absent if it says nothing about what the rule is about. */
+  term?: string;
+}
+
+const wordOf = remembering((word): Word => {
+  const [negates, opensSetting] = [NEGATES.test(word), OPENS_SETTING.test(word)];
+  const term = negates || word === "instead" ? undefined : termOf(word);
+  return { negates, opensSetting, term: !opensSetting || isOrder(term) ? term : undefined };
 });
 
+function isOrder(term: string | undefined): boolean {
+  return term === BEFORE || term === AFTER;
+}
+
+function add(terms: string[], term: string): void {
+  if (!terms.includes(term)) terms.push(term);
+}
+
 function readSentence(sentence: string): Meaning {
-  const meaning: Meaning = { wanted: new Set(), avoided: new Set(), setting: new Set() };
-  const text = REWRITES.reduce((text, [phrase, plain]) => text.replace(phrase, plain), plainSpelling(sentence));
-  const clauses = text.split(CLAUSE_END).filter((clause) => !EXPLAINS.test(clause));
-  for (const clause of clauses) readClause(` ${clause} `, meaning);
+  const meaning: Meaning = { wanted: [], avoided: [], setting: [] };
+  let text = plainSpelling(sentence);
+  if (NEEDS_REWRITING.test(text)) text = REWRITES.reduce((text, [phrase, plain]) => text.replace(phrase, plain), text);
+  for (const clause of text.split(CLAUSE_END)) if (clause && !EXPLAINS.test(clause)) readClause(` ${clause} `, meaning);
   if (isBare(meaning)) {
     // In "don't edit anything under vendor" the place is all that it is about.
-    const side = meaning.avoided.size > 0 ? meaning.avoided : meaning.wanted;
-    for (const term of meaning.setting) if (term !== BEFORE && term !== AFTER) side.add(term);
-    meaning.setting.clear();
+    const side = meaning.avoided.length > 0 ? meaning.avoided : meaning.wanted;
+    for (const term of meaning.setting.splice(0)) if (!isOrder(term)) add(side, term);
   }
   return meaning;
 }
@@ -96,79 +115,86 @@ const EXPLAINS =
   /^\s*(?:its|thats|it (?!should|must)|they(?:re| (?!should|must))|(?:this|that) is|we (?:have|are)|were |there (?:is|are)|i can|das (?:ist|nervt)|die sind|sonst)/;
 
 function readClause(clause: string, meaning: Meaning): void {
-  const words = wordsOf(clause);
-  const negated = words.some((word) => NEGATES.test(word));
-  const [, chosen, rejected] = UNMARKED_CONTRAST.exec(clause) ?? [clause, ...clause.split(IN_PLACE_OF)];
-  const [action = "", condition] = clause.split(UNLESS);
-  if (chosen !== undefined && rejected !== undefined) {
+  const contrast = UNMARKED_CONTRAST.exec(clause)?.slice(1) ?? clause.split(IN_PLACE_OF);
+  if (contrast.length > 1) {
     // "Don't use a instead of b" and "you used a instead of b" both ask for b.
-    const reversed = wordsOf(chosen).some((word) => NEGATES.test(word));
-    readWords(wordsOf(chosen), reversed, meaning);
-    readWords(wordsOf(rejected), !reversed, meaning);
-  } else if (negated && condition !== undefined) {
+    const chosen = wordsOf(contrast[0]!);
+    readWords(chosen, isNegated(chosen), meaning);
+    readWords(wordsOf(contrast[1]!), !isNegated(chosen), meaning);
+    return;
+  }
+  const parts = clause.split(UNLESS).map(wordsOf);
+  const [action, condition, negated] = [parts[0]!, parts[1], parts.some(isNegated)];
+  if (negated && condition) {
     // "Never push without asking" is "ask before pushing". German puts the verb last: "nicht ohne Rückfrage pushen".
-    const needed = wordsOf(condition);
-    const occasion = termsOf(wordsOf(action)).length > 0 ? wordsOf(action) : needed.splice(-1);
-    readWords([...needed, "before", ...occasion], false, meaning);
+    const occasion = action.some(({ term }) => term) ? action : condition.splice(-1);
+    readWords([...condition, wordOf("before"), ...occasion], false, meaning);
   } else {
-    readWords(wordsOf(action), negated, meaning);
-    readWords(wordsOf(condition ?? ""), true, meaning);
+    readWords(action, negated, meaning);
+    if (condition) readWords(condition, true, meaning);
   }
 }
 
-function readWords(words: readonly string[], negated: boolean, meaning: Meaning): void {
-  const split = words.findIndex((word) => OPENS_SETTING.test(word));
-  let core = termsOf(split === -1 ? words : words.slice(0, split));
-  let setting = split === -1 ? [] : termsOf(words.slice(split));
+function readWords(words: readonly Word[], negated: boolean, meaning: Meaning): void {
+  let core: string[] = [];
+  let setting: string[] = [];
+  let part = core;
+  for (const { term, opensSetting } of words) {
+    if (opensSetting) part = setting;
+    if (term !== undefined) part.push(term);
+  }
   // "Put helpers in lib, not in src": where there is nothing else, the place is what it is about.
-  if (core.length === 0 && !setting.includes(BEFORE) && !setting.includes(AFTER)) [core, setting] = [setting, []];
+  if (core.length === 0 && !setting.some(isOrder)) [core, setting] = [setting, core];
   // "Remove the comments" forbids them. "Don't remove comments" is the opposite of "no comments".
   const removes = core.includes(REMOVE) && core.length > 1;
   const side = negated === removes ? meaning.wanted : meaning.avoided;
-  for (const term of core) if (negated || term !== REMOVE) side.add(term);
-  for (const term of setting) meaning.setting.add(term);
+  for (const term of core) if (negated || term !== REMOVE) add(side, term);
+  for (const term of setting) add(meaning.setting, term);
 }
 
-function wordsOf(text: string): string[] {
-  return text.match(WORD) ?? [];
+function wordsOf(text: string): Word[] {
+  return text.match(WORD)?.map(wordOf) ?? [];
 }
 
-function termsOf(words: readonly string[]): string[] {
-  return words.map(rememberedTerm).filter((term) => term !== undefined);
+function isNegated(words: readonly Word[]): boolean {
+  return words.some(({ negates }) => negates);
 }
 
 /** A reaction such as "undo that" or "don't touch it" is about one moment, and makes no rule. */
 export function isBare({ wanted, avoided }: Meaning): boolean {
-  return [...wanted, ...avoided].every((term) => term === REMOVE || term === termOf("edit"));
+  return wanted.every(isBareTerm) && avoided.every(isBareTerm);
 }
 
-function alike(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
-  let shared = 0;
-  for (const term of a) if (b.has(term)) shared++;
-  return shared * 2 > Math.max(a.size, b.size);
+function isBareTerm(term: string): boolean {
+  return term === REMOVE || term === EDIT;
+}
+
+/** Whether the two share more than half of their terms. */
+function alike(a: readonly string[], b: readonly string[]): boolean {
+  return 2 * a.reduce((shared, term) => shared + Number(b.includes(term)), 0) > Math.max(a.length, b.length);
 }
 
 export function areOpposite(a: Meaning, b: Meaning): boolean {
   return settingsAgree(a, b) && (alike(a.wanted, b.avoided) || alike(a.avoided, b.wanted));
 }
 
-function settingsAgree(a: Meaning, b: Meaning): boolean {
-  if (a.setting.size === 0 || b.setting.size === 0) return true;
-  if (a.setting.has(AFTER) !== b.setting.has(AFTER)) return false;
-  return [...a.setting].some((term) => term !== BEFORE && term !== AFTER && b.setting.has(term));
+function settingsAgree({ setting: a }: Meaning, { setting: b }: Meaning): boolean {
+  if (a.length === 0 || b.length === 0) return true;
+  return a.some((term) => b.includes(term) && !isOrder(term)) && a.includes(AFTER) === b.includes(AFTER);
 }
 
 /** In "named exports, not default exports" nothing is said for or against exports. */
 function wantsWhatIsAvoided(a: Meaning, b: Meaning): boolean {
-  return [...a.wanted].some((term) => b.avoided.has(term) && !a.avoided.has(term) && !b.wanted.has(term));
+  return a.wanted.some((term) => b.avoided.includes(term) && !a.avoided.includes(term) && !b.wanted.includes(term));
 }
 
 /** `apart` may not share a group. `unrelated` may, when a third wording says both: "no npm", "use pnpm". */
 export function compare(a: Meaning, b: Meaning): "same" | "unrelated" | "apart" {
-  const sides = (["wanted", "avoided"] as const).filter((side) => a[side].size > 0 && b[side].size > 0);
+  const bothWant = a.wanted.length > 0 && b.wanted.length > 0;
+  const bothAvoid = a.avoided.length > 0 && b.avoided.length > 0;
   if (
-    wantsWhatIsAvoided(a, b) || wantsWhatIsAvoided(b, a) || !settingsAgree(a, b) ||
-    sides.some((side) => !alike(a[side], b[side]))
+    !settingsAgree(a, b) || (bothWant && !alike(a.wanted, b.wanted)) || (bothAvoid && !alike(a.avoided, b.avoided)) ||
+    wantsWhatIsAvoided(a, b) || wantsWhatIsAvoided(b, a)
   ) return "apart";
-  return sides.length > 0 ? "same" : "unrelated";
+  return bothWant || bothAvoid ? "same" : "unrelated";
 }

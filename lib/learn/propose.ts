@@ -85,8 +85,8 @@ function forbidden(text: string, avoided: ReadonlySet<string>): { pattern: strin
 export function proposeCheck(root: string, text: string): string | undefined {
   if (EXCEPTION.test(plainSpelling(text))) return undefined;
   const meaning = meaningOf(text);
-  const avoided = meaning.avoided.difference(INCIDENTAL);
-  const setting = meaning.setting.difference(termsOf("folder file"));
+  const avoided = new Set(meaning.avoided).difference(INCIDENTAL);
+  const setting = new Set(meaning.setting).difference(termsOf("folder file"));
   const found = forbidden(text, avoided);
   if (!found && !avoided.has(termOf("edit")!)) return undefined;
   const paths = pathsIn(root, text);

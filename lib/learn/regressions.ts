@@ -15,14 +15,16 @@ function shapeOf(message: string): string {
   return message.replace(/'[^']*'|"[^"]*"|`[^`]*`|\d+/g, "_");
 }
 
+/** The most frequent first. */
 export function regressionsIn(events: readonly LoggedEvent[]): Regression[] {
   const found = new Map<string, Regression>();
   const caughtThisTurn = new Map<string, Set<string>>();
   for (const { ts, session, decision, reentry, problems } of events) {
     if (decision === "error") continue;
-    const caught = (reentry && caughtThisTurn.get(session)) || new Set<string>();
-    caughtThisTurn.set(session, caught);
+    if (!reentry) caughtThisTurn.delete(session);
     if (decision !== "blocked") continue;
+    const caught = caughtThisTurn.get(session) ?? new Set<string>();
+    caughtThisTurn.set(session, caught);
     for (const { step, rule, file, line, message } of problems ?? []) {
       const key = JSON.stringify([step, rule ?? shapeOf(message)]);
       if (caught.has(key)) continue;
@@ -33,7 +35,7 @@ export function regressionsIn(events: readonly LoggedEvent[]): Regression[] {
       regression.catches.push({ ts, message: said, text: file ? `${file}${line ? `:${line}` : ""}: ${said}` : said });
     }
   }
-  return [...found.values()];
+  return [...found.values()].sort((a, b) => b.catches.length - a.catches.length);
 }
 
 /** How a rule about it begins. The example that follows may change; this stays, and so makes the id. */

@@ -2,24 +2,23 @@
 import { CaiError } from "../platform/errors.ts";
 import { daysAgo } from "../platform/time.ts";
 import type { Project } from "../project/project.ts";
-import { readCorrections } from "./corrections.ts";
 import { RULE_PREFIX } from "./enforce.ts";
-import { readGateEvents } from "./gate_events.ts";
-import { type Group, groupByMeaning } from "./groups.ts";
-import { areOpposite } from "./meaning.ts";
+import { meaningsOf } from "./groups.ts";
+import { areOpposite, type Meaning } from "./meaning.ts";
 import { proposeCheck } from "./propose.ts";
 import { currentStack, STACKS } from "./record.ts";
-import { type Regression, regressionLead, regressionsIn, regressionText } from "./regressions.ts";
+import { type Regression, regressionLead, regressionText } from "./regressions.ts";
+import { caughtRegressions, correctionGroups } from "./repeats.ts";
 import { idOf } from "./rule.ts";
 import { ruleText } from "./wording.ts";
 import { readStatements, type Statement, statementOf, writtenAt } from "./written.ts";
 
 export const REVIEW_DAYS = 14;
 export const REVIEW_LIMIT = 20;
-/** An unmet acceptance criterion belongs to one task, and teaches nothing for the next. */
-const ONE_TASK_STEP = "accept";
 /** Contradictions are looked for among this many of the most frequent groups. */
 const MAX_COMPARED = 200;
+/** This many of a group's latest sentences say well enough what it is about. */
+const MAX_WORDINGS = 24;
 
 /** One occasion that speaks for a rule. */
 export interface Evidence {
@@ -87,40 +86,39 @@ export async function reviewCandidates(project: Project, options: ReviewOptions 
   const since = daysAgo(options.days ?? REVIEW_DAYS);
   const limit = options.limit ?? REVIEW_LIMIT;
   const least = options.all ? 1 : 2;
-  const groups = groupByMeaning(readCorrections(root, since, stackNamed(root, options.stack)))
-    .map(({ meanings, members }) => ({ meanings, members: [...new Map(members.map((m) => [m.prompt, m])).values()] }))
-    .filter(({ members }) => members.length >= least)
-    .sort((a, b) => b.members.length - a.members.length || b.members.at(-1)!.ts - a.members.at(-1)!.ts)
-    .slice(0, limit);
-  const regressions = regressionsIn(readGateEvents(root).filter(({ ts }) => ts >= since))
-    .filter(({ step, catches }) => step !== ONE_TASK_STEP && catches.length >= least).sort((a, b) =>
-      b.catches.length - a.catches.length
-    ).slice(0, limit);
+  const groups = (await correctionGroups(root, since, stackNamed(root, options.stack)))
+    .filter(({ length }) => length >= least).slice(0, limit);
+  const regressions = caughtRegressions(root, since).filter(({ catches }) => catches.length >= least).slice(0, limit);
   if (groups.length + regressions.length === 0) return [];
 
   const statements = await readStatements(project);
-  const candidates: (Candidate | undefined)[] = [];
-  for (const group of groups) candidates.push(await fromCorrections(root, group, statements));
-  const compared = groups.slice(0, MAX_COMPARED).map(({ meanings }, at) => ({ meanings, candidate: candidates[at]! }));
-  for (const { meanings, candidate } of compared) {
-    candidate.opposes = compared.filter((other) => other.candidate !== candidate)
-      .filter((other) => areOpposite(meanings[0]!, other.meanings[0]!)).map((other) => other.candidate.id);
+  const said: { candidate: Candidate; meaning: Meaning }[] = [];
+  for (const group of groups) said.push(await fromCorrections(root, group, statements));
+  const compared = said.slice(0, MAX_COMPARED);
+  for (const { meaning, candidate } of compared) {
+    candidate.opposes = compared.filter((other) => other.candidate !== candidate && areOpposite(meaning, other.meaning))
+      .map((other) => other.candidate.id);
   }
-  for (const regression of regressions) candidates.push(await fromGate(root, regression, statements));
-  return candidates.filter((candidate) => candidate !== undefined);
+  const caught: (Candidate | undefined)[] = [];
+  for (const regression of regressions) caught.push(await fromGate(root, regression, statements));
+  return [...said.map(({ candidate }) => candidate), ...caught.filter((candidate) => candidate !== undefined)];
 }
 
+/** `meaning` is that of the fullest wording. */
 async function fromCorrections(
   root: string,
-  group: Group<Evidence>,
+  group: readonly Evidence[],
   statements: readonly Statement[],
-): Promise<Candidate> {
-  const evidence = group.members.map(({ ts, text }) => ({ ts, text }));
-  const text = ruleText(evidence.map(({ text }) => text));
+): Promise<{ candidate: Candidate; meaning: Meaning }> {
+  const evidence = group.map(({ ts, text }) => ({ ts, text }));
+  const latest = group.slice(-MAX_WORDINGS).map(({ text }) => text);
+  const [id, text, meanings] = [await idOf(group[0]!.text), ruleText(latest), meaningsOf(latest)];
   const check = proposeCheck(root, text);
-  const written = await standingOf(root, statementOf(statements, group.meanings), evidence);
-  const id = await idOf(evidence[0]!.text);
-  return { id, source: "corrections", text, check, count: evidence.length, evidence, written, opposes: [] };
+  const written = await standingOf(root, statementOf(statements, meanings), evidence);
+  return {
+    candidate: { id, source: "corrections", text, check, count: evidence.length, evidence, written, opposes: [] },
+    meaning: meanings[0]!,
+  };
 }
 
 /** Nothing for the check of a rule that has been removed since. */
@@ -156,13 +154,25 @@ async function standingOf(
 }
 
 /** The candidate with this id. The id of any of its wordings will do, since a group's first one ages out. */
-export async function findCandidate(project: Project, id: string, days?: number): Promise<Candidate> {
-  const candidates = await reviewCandidates(project, { days, all: true, limit: Infinity });
-  const named = candidates.find((candidate) => candidate.id === id);
-  if (named) return named;
-  for (const candidate of candidates) {
-    const ids = await Promise.all([...new Set(candidate.evidence.map(({ text }) => text))].map(idOf));
-    if (ids.includes(id)) return candidate;
-  }
-  throw new CaiError(`Nothing in the last ${days ?? REVIEW_DAYS} days has the id "${id}"`, "See cai learn review.");
+export async function findCandidate(project: Project, id: string, days: number = REVIEW_DAYS): Promise<Candidate> {
+  const { root } = project;
+  const [since, statements] = [daysAgo(days), await readStatements(project)];
+  const groups = await correctionGroups(root, since);
+  const among = async (
+    wordings: (group: readonly Evidence[]) => readonly Evidence[],
+  ): Promise<Candidate | undefined> => {
+    for (const group of groups) {
+      const ids = await Promise.all([...new Set(wordings(group).map(({ text }) => text))].map(idOf));
+      if (ids.includes(id)) return (await fromCorrections(root, group, statements)).candidate;
+    }
+  };
+  const caught = async (): Promise<Candidate | undefined> => {
+    for (const regression of caughtRegressions(root, since)) {
+      const candidate = await fromGate(root, regression, statements);
+      if (candidate?.id === id) return candidate;
+    }
+  };
+  const found = await among((group) => group.slice(0, 1)) ?? await caught() ?? await among((group) => group.slice(1));
+  if (found) return found;
+  throw new CaiError(`Nothing in the last ${days} days has the id "${id}"`, "See cai learn review.");
 }

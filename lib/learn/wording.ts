@@ -38,14 +38,15 @@ function asRule(sentence: string): string {
 /** The wording that makes the best rule: an instruction, as complete as any, and among those the most typical. */
 export function ruleText(sentences: readonly string[]): string {
   // Someone who said "in src" once may leave it out the next time, so the limit goes only if most wordings lack it.
-  const isLimited = 2 * sentences.filter((sentence) => meaningOf(sentence).setting.size > 0).length >= sentences.length;
+  const isLimited =
+    2 * sentences.filter((sentence) => meaningOf(sentence).setting.length > 0).length >= sentences.length;
   const words = (sentence: string): string[] => sentence.toLowerCase().split(/[\s,.!?]+/).filter(Boolean);
   const usesOf = Map.groupBy(sentences.flatMap((sentence) => [...new Set(words(sentence))]), (word) => word);
   const scored = [...new Set(sentences)].map((sentence) => {
     const text = asRule(sentence);
     const { wanted, avoided, setting } = meaningOf(sentence);
     const flaws = Number(COMPLAINS.test(text)) + Number(text.includes(REDACTED));
-    const completeness = 2 * Number(wanted.size > 0 && avoided.size > 0) + Number(setting.size > 0 === isLimited);
+    const completeness = 2 * Number(wanted.length > 0 && avoided.length > 0) + Number(setting.length > 0 === isLimited);
     const typical = [...new Set(words(text))].reduce((sum, word) => sum + (usesOf.get(word)?.length ?? 1) - 1, 0);
     return { text, flaws, completeness, typical };
   });

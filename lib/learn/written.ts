@@ -61,13 +61,13 @@ export async function readStatements(project: Project): Promise<Statement[]> {
 
 /** "Use uv, not pip, for dependencies" is a choice, whatever it adds about when. */
 function isGeneral({ wanted, avoided, setting }: Meaning): boolean {
-  return setting.size === 0 || (wanted.size > 0 && avoided.size > 0);
+  return setting.length === 0 || (wanted.length > 0 && avoided.length > 0);
 }
 
 /** The first statement that says what a group with these meanings says. */
 export function statementOf(statements: readonly Statement[], meanings: readonly Meaning[]): Statement | undefined {
   // "No emojis in commit messages" does not settle "no emojis".
-  const isLimited = meanings.every(({ setting }) => setting.size > 0);
+  const isLimited = meanings.every(({ setting }) => setting.length > 0);
   return statements.find((statement) =>
     statement.meanings.some((said) => !isBare(said) && (isLimited || isGeneral(said)) && fits(meanings, said))
   );

@@ -1,3 +1,4 @@
+import { isTime } from "../platform/time.ts";
 import { appendLog, readLog } from "./log.ts";
 
 const EVENT_LOG = "events.jsonl";
@@ -22,6 +23,13 @@ export function logEvent(root: string, event: Omit<LoggedEvent, "ts">): void {
   appendLog(root, EVENT_LOG, { ts: Date.now(), ...event });
 }
 
-export function readEvents(root: string): LoggedEvent[] {
-  return readLog<LoggedEvent>(root, EVENT_LOG);
+/** The events from the time `since` on, oldest first, without any that is damaged. */
+export function readEvents(root: string, since?: number): LoggedEvent[] {
+  return readLog<LoggedEvent>(root, EVENT_LOG, since).filter(({ ts, steps, problems }) =>
+    isTime(ts) && isListOf(steps, "name") && isListOf(problems, "message")
+  );
+}
+
+function isListOf<T>(list: T[] | undefined, text: keyof T): boolean {
+  return list === undefined || (Array.isArray(list) && list.every((item) => typeof item?.[text] === "string"));
 }

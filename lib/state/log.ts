@@ -3,6 +3,7 @@ import { CACHE_FOLDER, OWNER_ONLY, prepareCachePath } from "./cache.ts";
 
 /** A log rotates to `<name>.old` at this size, so it never takes much more than twice as much. */
 const MAX_LOG_BYTES = 2 * 1024 * 1024;
+const STARTING_TIME = /^\{"ts":(\d+)/;
 
 /** Adds one line to a JSON Lines log in the cache. A log never fails the work that it records. */
 export function appendLog(root: string, name: string, entry: object): void {
@@ -15,14 +16,20 @@ export function appendLog(root: string, name: string, entry: object): void {
   }
 }
 
-/** The entries of a log, oldest first. A line torn by a crash is passed over. */
-export function readLog<T extends object>(root: string, name: string): T[] {
-  const text = [`${name}.old`, name].map((file) => readText(root, `${CACHE_FOLDER}/${file}`) ?? "").join("\n");
-  return text.split("\n").filter((line) => line.startsWith("{")).flatMap((line): T[] => {
-    try {
-      return [JSON.parse(line)];
-    } catch {
-      return [];
+/** The entries of a log from the time `since` on, oldest first. A line torn by a crash is passed over. */
+export function readLog<T extends object>(root: string, name: string, since: number = 0): T[] {
+  const entries: T[] = [];
+  for (const file of [`${name}.old`, name]) {
+    for (const line of readText(root, `${CACHE_FOLDER}/${file}`)?.split("\n") ?? []) {
+      // Parsing is most of the cost, and an entry starts with its time.
+      if (!line.startsWith("{") || (since > 0 && Number(STARTING_TIME.exec(line)?.[1]) < since)) continue;
+      try {
+        const entry = JSON.parse(line);
+        if (!(entry.ts < since)) entries.push(entry);
+      } catch {
+        continue;
+      }
     }
-  });
+  }
+  return entries;
 }

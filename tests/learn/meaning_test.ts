@@ -5,8 +5,7 @@ import { groupByMeaning } from "../../lib/learn/groups.ts";
 import { ruleText } from "../../lib/learn/wording.ts";
 import { scoreCorrections } from "../../scripts/quality/corrections.ts";
 
-const groupsOf = (texts) =>
-  groupByMeaning(texts.map((text) => ({ text }))).map(({ members }) => members.map(({ text }) => text).sort()).sort();
+const groupsOf = (texts) => groupByMeaning(texts).map((places) => places.map((place) => texts[place]).sort()).sort();
 
 /** Each row is one rule. Neighbouring rows are near misses or opposites. */
 const RULES = [
@@ -124,7 +123,7 @@ Deno.test("what is found is always text of the prompt, whatever the prompt is", 
       const prompt = pieces.join(" ");
       const found = findCorrections(prompt);
       for (const { text } of found) assert(prompt.includes(text.split(/[.!?]\s/)[0]));
-      groupByMeaning(found).forEach(({ members }) => assert(ruleText(members.map(({ text }) => text))));
+      for (const group of groupsOf(found.map(({ text }) => text))) assert(ruleText(group));
     }),
     { seed: 7, numRuns: 300 },
   );

@@ -28,6 +28,15 @@ Deno.test("saying it twice in one prompt is saying it once", async () => {
   assert.deepEqual(await candidates(await repoTold(["No emojis. I said no emojis!"])), []);
 });
 
+Deno.test("a review follows the log, and what it keeps for the next one holds none of its words", async () => {
+  const repo = await repoTold(["no emojis", "no emojis"]);
+  const counts = async () => (await candidates(repo)).map(({ text, count }) => [text, count]);
+  assert.deepEqual([await counts(), await counts()], [[["No emojis", 2]], [["No emojis", 2]]]);
+  assert.doesNotMatch(repo.read(".cai/.cache/correction-groups.state"), /emoji/);
+  repo.write({ [LOG]: repo.read(LOG).replace("no emojis", "no mocks") });
+  assert.deepEqual(await counts(), []);
+});
+
 Deno.test("opposite instructions are two groups that name each other", async () => {
   const repo = await repoTold(["use tabs, not spaces", "use spaces, not tabs", "Tabs statt Leerzeichen", "no tabs"]);
   const [first, second, ...rest] = await candidates(repo);

@@ -96,7 +96,7 @@ export function stepsPanel(stops: readonly LoggedEvent[]): Markup {
 }
 
 export function causesPanel(stops: readonly LoggedEvent[]): Markup {
-  const causes = regressionsIn(stops).sort((a, b) => b.catches.length - a.catches.length);
+  const causes = regressionsIn(stops);
   const rows = causes.slice(0, MAX_CAUSES).map(({ step, rule, catches }) => [
     markup`<span class="path">${rule ?? step}</span>`,
     markup`<span class="soft">${withCode(shorten(catches.at(-1)!.message, 90))}</span>`,

@@ -5,8 +5,7 @@ import { counted } from "../../platform/text.ts";
 import { dateOf, isTime } from "../../platform/time.ts";
 import type { Project } from "../../project/project.ts";
 import { readDriftRuns } from "../../state/drift_history.ts";
-import type { LoggedEvent } from "../../state/events.ts";
-import { readGateEvents } from "../gate_events.ts";
+import { type LoggedEvent, readEvents } from "../../state/events.ts";
 import { withCommas } from "../health/actions.ts";
 import { assessHealth, START_TOKEN_BUDGET } from "../health/health.ts";
 import type { Survey } from "../health/survey.ts";
@@ -87,7 +86,7 @@ function actionsPanel({ actions }: Health): Content {
 export async function reportPage(project: Project, survey: Survey): Promise<string> {
   const { root } = project;
   const [health, status, now] = [await assessHealth(project, survey), await project.status(), Date.now()];
-  const stops = judgedStops(readGateEvents(root));
+  const stops = judgedStops(readEvents(root));
   const runs = [...readDriftRuns(root).filter(({ ts }) => isTime(ts)), { ts: now, score: health.overallScore }];
   const name = basename(root);
   const version = [status?.branch, status?.head?.slice(0, 7), dateOf(now)].filter(Boolean).join(" · ");

@@ -5,25 +5,23 @@ import { exists, readText } from "../platform/files.ts";
 import { realFile } from "../project/documents.ts";
 import { HOST_NAMES, type HostName } from "../project/instructions.ts";
 import { ROUTER_FILE } from "../project/mirrors.ts";
-import { currentView } from "../project/packages.ts";
 import type { Project } from "../project/project.ts";
-import { planSteps } from "../verify/plan.ts";
 import { Draft } from "./edit/draft.ts";
 import { indentUnitOf, withItem } from "./edit/json_text.ts";
 import { changeEntries } from "./edit/managed_file.ts";
+import { gatePlanOf } from "./gate_plan.ts";
 import { isCaiProgram, SINGLE_PURPOSE_HOOKS } from "./hook_command.ts";
 import { withoutHooks } from "./hook_entries.ts";
 import { STOP_TIMEOUT_SECONDS } from "./host_configs.ts";
 import { filesOf, installedHooks, installedProgram, mentionsCai } from "./host_files.ts";
-import { addPointers, removePointers } from "./pointer.ts";
-import { addScaffold, OLD_ROUTER_FILE } from "./scaffold.ts";
+import { addPointers, OLD_ROUTER_FILE, removePointers } from "./pointer.ts";
 
 export async function planSetup(project: Project, hosts: readonly HostName[], program?: string): Promise<Draft> {
   const draft = await planEntries(project.root, hosts, program);
   if (exists(project.root, OLD_ROUTER_FILE)) return draft;
   if (!exists(project.root, ROUTER_FILE)) {
-    const view = await currentView(project);
-    addScaffold(draft, view, planSteps(project.root, view).packages);
+    const [{ packages }, { addScaffold }] = await Promise.all([gatePlanOf(project), import("./scaffold.ts")]);
+    addScaffold(draft, { files: await project.files(), read: project.read }, packages);
   }
   await addPointers(draft, project, hosts);
   return draft;

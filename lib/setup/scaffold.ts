@@ -8,9 +8,6 @@ import { ROUTER_FILE } from "../project/mirrors.ts";
 import type { Package } from "../project/packages.ts";
 import type { Draft } from "./edit/draft.ts";
 
-/** Where Cai once kept its scaffold. */
-export const OLD_ROUTER_FILE = ".context-condensing/ROUTER.md";
-
 const MAX_ITEMS = 40;
 const MAX_MANIFESTS = 5;
 

@@ -4,15 +4,13 @@ import { HOSTS } from "../hosts/hosts.ts";
 import { CaiError } from "../platform/errors.ts";
 import { exists } from "../platform/files.ts";
 import type { HostName } from "../project/instructions.ts";
-import { currentView } from "../project/packages.ts";
 import { openProject, type Project } from "../project/project.ts";
-import { planSteps } from "../verify/plan.ts";
 import { detectHosts } from "./detect.ts";
 import { type Check, checksOf, isProblem } from "./doctor/check.ts";
-import { gateFindings, gateSteps } from "./doctor/gate.ts";
 import { hookFindings } from "./doctor/hooks.ts";
-import { maybePostCommitHook, privacyFindings, PRIVATE_FOLDERS } from "./doctor/repository.ts";
+import { maybePostCommitHook, oldRuleFindings, privacyFindings, PRIVATE_FOLDERS } from "./doctor/repository.ts";
 import { applyEdits, Draft, type FileEdit } from "./edit/draft.ts";
+import { gatePlanOf } from "./gate_plan.ts";
 import { installedHosts, planEntries, planSetup, planUninstall } from "./plans.ts";
 
 /** What to set up. */
@@ -91,14 +89,16 @@ async function finish(
   }
   const edits = draft.edits();
   if (!dryRun) applyEdits(root, edits);
-  const plan = currentView(project).then((view) => planSteps(root, view));
+  const hookChecks = hosts.filter((host) => HOSTS.has(host))
+    .map((host) => checksOf(`${host}-hooks`, () => hookFindings(draft, host)));
+  const privacy = checksOf("private-state", () => privacyFindings(root));
+  const [plan, { gateFindings, gateSteps }] = await Promise.all([gatePlanOf(project), import("./doctor/gate.ts")]);
   const checks = await Promise.all([
-    ...hosts.filter((host) => HOSTS.has(host)).map((host) =>
-      checksOf(`${host}-hooks`, () => hookFindings(draft, host))
-    ),
-    checksOf("gate", async () => gateFindings(root, await plan)),
-    checksOf("private-state", () => privacyFindings(root)),
+    ...hookChecks,
+    checksOf("gate", () => gateFindings(root, plan)),
+    checksOf("rules", () => oldRuleFindings(project)),
+    privacy,
   ]);
-  const steps = gateSteps(await plan).map(({ name, command }) => ({ name, command }));
+  const steps = gateSteps(plan).map(({ name, command }) => ({ name, command }));
   return { hosts, edits, steps, problems: checks.flat().filter(isProblem) };
 }

@@ -1,9 +1,8 @@
 // The real clients, offline, after nothing but cai setup.
 import assert from "node:assert/strict";
-import { loadedInstructions } from "../../lib/project/instructions.ts";
 import { POINTER } from "../../lib/project/mirrors.ts";
 import { openProject } from "../../lib/project/project.ts";
-import { alwaysLoadedRules } from "../../lib/setup/rule_formats.ts";
+import { startFiles } from "../../lib/project/start_files.ts";
 import { cai, WITHOUT_CAI } from "../setup/support.ts";
 import { CAI, makeRepo } from "../support/repo.ts";
 import { runClient, runClientCommand, stepsFor } from "./support/clients.ts";
@@ -177,7 +176,7 @@ for (
     const [{ text }] = (await runClient(client, repo)).requests;
     const project = openProject(repo.root);
     assert.deepEqual(
-      [...await loadedInstructions(project, client), ...await alwaysLoadedRules(project, client)].sort(),
+      (await startFiles(project, client)).map(({ file }) => file).sort(),
       Object.keys(files).filter((name) => text.includes(/Text \w+/.exec(files[name])[0])).sort(),
     );
   });

@@ -1,7 +1,8 @@
 import { CaiError } from "../../platform/errors.ts";
 import { realFile } from "../../project/documents.ts";
-import { HOST_NAMES, hostsInUse, loadedInstructions } from "../../project/instructions.ts";
+import { HOST_NAMES, hostsInUse } from "../../project/instructions.ts";
 import type { Project } from "../../project/project.ts";
+import { type StartFile, startFiles, tokensOf } from "../../project/start_files.ts";
 import { driftTrend, readDriftRuns } from "../../state/drift_history.ts";
 import { hitsByDocument, HOT_DAYS, readQueries } from "../../state/query_log.ts";
 import { reviewCandidates } from "../review.ts";
@@ -34,18 +35,15 @@ function documentHealth({ file, tokens, oldest }: SurveyedDocument, findings: re
   };
 }
 
-/** The documents that every session pays for, with the host for which they cost most. */
-async function loadedAtStart(project: Project, files: readonly DocumentHealth[]): Promise<DocumentHealth[]> {
+/** What every session pays for with the host for which that is most, the largest file first. */
+async function loadedAtStart(project: Project): Promise<StartFile[]> {
   const inUse = hostsInUse(project.root);
-  const loaded = await Promise.all(
-    (inUse.length > 0 ? inUse : HOST_NAMES).map((host) => loadedInstructions(project, host)),
-  );
-  return loaded.map((paths) => files.filter(({ file }) => paths.includes(file)))
-    .sort((a, b) => tokensOf(b) - tokensOf(a))[0]!;
+  const loaded = await Promise.all((inUse.length > 0 ? inUse : HOST_NAMES).map((host) => startFiles(project, host)));
+  return largest(loaded.sort((a, b) => tokensOf(b) - tokensOf(a))[0]!);
 }
 
-function tokensOf(files: readonly DocumentHealth[]): number {
-  return files.reduce((sum, { tokens }) => sum + tokens, 0);
+function largest(files: readonly StartFile[]): StartFile[] {
+  return files.toSorted((a, b) => b.tokens - a.tokens);
 }
 
 function claudeMdBudget(root: string, documents: readonly SurveyedDocument[]): Health["claudeMdBudget"] {
@@ -69,15 +67,14 @@ export async function assessHealth(project: Project, survey: Survey): Promise<He
   const files = survey.documents.map((document) => documentHealth(document, findingsOf.get(document.file) ?? []))
     .sort((a, b) => (a.file < b.file ? -1 : 1));
   const byFile = new Map(files.map((document) => [document.file, document]));
-  const largest = (among: readonly DocumentHealth[]): DocumentHealth[] => among.toSorted((a, b) => b.tokens - a.tokens);
-  const atStart = largest(await loadedAtStart(project, files));
+  const atStart = await loadedAtStart(project);
   const health: Omit<Health, "actions"> = {
     overallScore: survey.drift.score,
     drift: tally(survey.drift.issues),
     driftTrend: trendOf(root),
     files,
     tokenBudget: {
-      total: tokensOf(files),
+      total: tokensOf([...files, ...atStart.filter(({ file }) => !byFile.has(file))]),
       atStart: tokensOf(atStart),
       status: level(tokensOf(atStart), START_TOKEN_BUDGET),
       largestFiles: largest(files).slice(0, LISTED).map(({ file, tokens }) => ({ file, tokens })),

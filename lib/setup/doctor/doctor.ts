@@ -1,15 +1,14 @@
 import { HOSTS } from "../../hosts/hosts.ts";
 import { HOST_NAMES, type HostName, hostsInUse } from "../../project/instructions.ts";
-import { currentView } from "../../project/packages.ts";
 import type { Project } from "../../project/project.ts";
-import { planSteps } from "../../verify/plan.ts";
 import { Draft } from "../edit/draft.ts";
+import { gatePlanOf } from "../gate_plan.ts";
 import { HOST_CONFIGS } from "../host_configs.ts";
 import { installedProgram, mentionsCai } from "../host_files.ts";
 import { type Check, checksOf, type Finding, note, warning } from "./check.ts";
-import { gateFindings } from "./gate.ts";
 import { hookFindings } from "./hooks.ts";
-import { instructionFindings, mcpFindings, startMcpServer, trustFindings } from "./hosts.ts";
+import { mcpFindings, startMcpServer, trustFindings } from "./hosts.ts";
+import { instructionFindings } from "./instructions.ts";
 import type { Outcome } from "./probe.ts";
 import {
   manifestFindings,
@@ -33,11 +32,11 @@ export async function examine(project: Project): Promise<Check[]> {
     hosts.some((host) => mentionsCai(root, host)) ? [] : [warning("No agent host is set up", "Run cai setup.")];
   // Started first, as they wait for other processes.
   const hostChecks = hosts.map((host) => examineHost(project, draft, host, start));
-  const plan = currentView(project).then((view) => planSteps(root, view));
+  const plan = gatePlanOf(project);
   return (await Promise.all([
     checksOf("scaffold", () => scaffoldFindings(root)),
     checksOf("manifest", async () => manifestFindings((await plan).packages)),
-    checksOf("gate", async () => gateFindings(root, await plan)),
+    checksOf("gate", async () => (await import("./gate.ts")).gateFindings(root, await plan)),
     checksOf("post-commit", () => postCommitFindings(root)),
     checksOf("tool-configs", () => mirrorFindings(project)),
     checksOf("rules", () => ruleFindings(project)),

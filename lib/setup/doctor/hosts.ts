@@ -1,28 +1,19 @@
-// The rest of what decides whether a host gets cai: the MCP server, trust and the instruction files.
+// The rest of what decides whether a host gets cai: the MCP server and trust.
 import { lastHostRun } from "../../hosts/liveness.ts";
-import { estimateTokens } from "../../markdown/tokens.ts";
 import { stringAt, valueAt } from "../../platform/data.ts";
 import { VERSION } from "../../platform/distribution.ts";
 import { dateOf } from "../../platform/time.ts";
-import { realFile } from "../../project/documents.ts";
-import { type HostName, loadedInstructions, onlyImports } from "../../project/instructions.ts";
-import { contentOf } from "../../project/mirrors.ts";
-import type { Project } from "../../project/project.ts";
-import { splitLines } from "../../platform/text.ts";
+import type { HostName } from "../../project/instructions.ts";
 import type { Draft } from "../edit/draft.ts";
 import { programOf } from "../hook_command.ts";
 import { HOST_CONFIGS } from "../host_configs.ts";
 import { mcpFileOf } from "../host_files.ts";
 import { MCP_ARGUMENTS, mcpEntryIn } from "../mcp_entries.ts";
-import { alwaysLoadedRules } from "../rule_formats.ts";
 import { failure, type Finding, fine, note, warning } from "./check.ts";
 import { PATH_ADVICE } from "./hooks.ts";
 import { type Outcome, probe, rpc } from "./probe.ts";
 
 const CLIENT_INFO = { name: "cai-doctor", version: VERSION };
-
-/** What a host loads before the first prompt is paid for in every request. */
-const MANY_TOKENS = 10_000;
 
 export function startMcpServer(root: string, program: string): Promise<Outcome> {
   const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: CLIENT_INFO };
@@ -77,29 +68,4 @@ async function codexTrustsHooks(root: string): Promise<boolean | undefined> {
   const own = folders.flatMap((folder) => valueAt(folder, "hooks"))
     .filter((hook) => programOf(stringAt(hook, "command") ?? "", "codex"));
   return own.length > 0 && own.every((hook) => stringAt(hook, "trustStatus") === "trusted" && valueAt(hook, "enabled"));
-}
-
-export async function instructionFindings(project: Project, host: HostName): Promise<Finding[]> {
-  const { title } = HOST_CONFIGS[host];
-  const files = [...await loadedInstructions(project, host), ...await alwaysLoadedRules(project, host)];
-  const costs = files.map((file) => ({ file, tokens: estimateTokens(project.read(file) ?? "") }));
-  const total = costs.reduce((sum, { tokens }) => sum + tokens, 0);
-  const list = costs.map(({ file, tokens }) => `${file} (${tokens})`).join(", ");
-  const message = files.length > 0 ? `Loads about ${total} tokens at the start: ${list}` : "Loads no instruction file";
-  const loaded = total > MANY_TOKENS
-    ? warning(message, "Move what only some tasks need into .cai/context/, which is sent when it applies.")
-    : note(message);
-  const missed = hiddenSharedFile(project, files);
-  if (!missed || files.length === 0) return [loaded];
-  const advice = host === "codex" ? `Merge it into ${files[0]}.` : `Add the line @AGENTS.md to ${files[0]}.`;
-  return [loaded, note(`${title} does not load AGENTS.md`, advice)];
-}
-
-/** Whether AGENTS.md says anything that none of the loaded files does. */
-function hiddenSharedFile(project: Project, loaded: readonly string[]): boolean {
-  const shared = realFile(project.root, "AGENTS.md");
-  const text = shared ? project.read(shared) ?? "" : "";
-  const known = new Set(loaded.flatMap((file) => splitLines(project.read(file) ?? "")));
-  return !onlyImports(text) &&
-    splitLines(text).some((line) => !known.has(line) && !line.startsWith("<!--") && contentOf([line]));
 }

@@ -6,9 +6,8 @@ import { counted } from "../../platform/text.ts";
 import { ROUTER_FILE, staleMirrors } from "../../project/mirrors.ts";
 import type { Package } from "../../project/packages.ts";
 import type { Project } from "../../project/project.ts";
-import { RULE_HOSTS } from "../rule_formats.ts";
-import { generatedRules, planRules } from "../rules.ts";
-import { OLD_ROUTER_FILE } from "../scaffold.ts";
+import { OLD_ROUTER_FILE } from "../pointer.ts";
+import { generatedRules, RULE_HOSTS } from "../rule_formats.ts";
 import { type Finding, fine, note, warning } from "./check.ts";
 
 /** Cai 1.5 kept raw prompts in these and did not ignore them. */
@@ -44,9 +43,18 @@ export function mirrorFindings(project: Project): Finding[] {
   );
 }
 
+export function oldRuleFindings(project: Project): Finding[] {
+  const { length } = generatedRules(project, "claude").filter(({ isOld }) => isOld);
+  const message = `Every session loads ${counted(length, "rule file")} of Cai 1.5 whole, whatever the task`;
+  return length > 0 ? [warning(message, "Run cai rules, which limits each to its paths.")] : [];
+}
+
 export async function ruleFindings(project: Project): Promise<Finding[]> {
+  const old = oldRuleFindings(project);
+  if (old.length > 0) return old;
   const hosts = RULE_HOSTS.filter((host) => generatedRules(project, host).length > 0);
   if (hosts.length === 0) return [];
+  const { planRules } = await import("../rules.ts");
   const stale = (await planRules(project, hosts)).draft.edits().length;
   return [stale > 0 ? warning(`${counted(stale, "rule file")} out of date`, "Run cai rules.") : fine("Up to date")];
 }

@@ -17,11 +17,17 @@ export interface FileEdit {
 
 export class Draft {
   #files = new Map<string, FileEdit>();
+  readonly #realPaths = new Map<string, string>();
 
   constructor(readonly root: string) {}
 
   /** The path under which `path` is edited. Two names of one file share it. */
   realPath(path: string): string {
+    if (!this.#realPaths.has(path)) this.#realPaths.set(path, this.#resolve(path));
+    return this.#realPaths.get(path)!;
+  }
+
+  #resolve(path: string): string {
     try {
       return relative(this.root, confine(this.root, path));
     } catch (error) {

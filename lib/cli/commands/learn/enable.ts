@@ -4,7 +4,7 @@ import { applyEdits, Draft } from "../../../setup/edit/draft.ts";
 import { installedHosts, planEntries } from "../../../setup/plans.ts";
 import { defineCommand } from "../../command.ts";
 import { print } from "../../terminal.ts";
-import { printEdits } from "../setup/report.ts";
+import { printEdits } from "../setup/output.ts";
 
 export const command = defineCommand({
   options: { "no-hook": { about: "Do not install cai's hooks, even if no host has them" } },

@@ -4,7 +4,7 @@ import { openProject } from "../../../project/project.ts";
 import { RULE_HOSTS } from "../../../setup/rule_formats.ts";
 import { planRules } from "../../../setup/rules.ts";
 import { defineCommand } from "../../command.ts";
-import { applyOrCheck, CHECK, hostsOption, printSection } from "./report.ts";
+import { applyOrCheck, CHECK, hostsOption, printSection } from "./output.ts";
 
 export const command = defineCommand({
   options: { host: { value: "names", about: `Comma-separated, or all: ${RULE_HOSTS.join(", ")}` }, check: CHECK },

@@ -6,7 +6,7 @@ import { setUp, type SetupResult } from "../../../setup/setup.ts";
 import { DRIFT_STEP } from "../../../verify/step.ts";
 import { defineCommand } from "../../command.ts";
 import { columns, print } from "../../terminal.ts";
-import { checkLines, DRY_RUN, hostsOption, printEdits, printSection } from "./report.ts";
+import { checkLines, DRY_RUN, hostsOption, printEdits, printSection } from "./output.ts";
 
 const MAX_STEPS = 12;
 

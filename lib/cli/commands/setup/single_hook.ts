@@ -1,6 +1,6 @@
 import { planSingleHook, type SingleHook } from "../../../setup/plans.ts";
 import { type Command, defineCommand } from "../../command.ts";
-import { applyOrCheck } from "./report.ts";
+import { applyOrCheck } from "./output.ts";
 
 export function singleHookCommand(hook: SingleHook, wanted: boolean): Command {
   const example = `cai ${hook}-${wanted ? "install" : "uninstall"}-hook`;

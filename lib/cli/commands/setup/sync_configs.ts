@@ -2,7 +2,7 @@ import { staleMirrors } from "../../../project/mirrors.ts";
 import { openProject } from "../../../project/project.ts";
 import { Draft } from "../../../setup/edit/draft.ts";
 import { defineCommand } from "../../command.ts";
-import { applyOrCheck, CHECK } from "./report.ts";
+import { applyOrCheck, CHECK } from "./output.ts";
 
 export const command = defineCommand({
   options: { check: CHECK },

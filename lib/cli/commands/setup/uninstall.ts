@@ -2,7 +2,7 @@ import { exists } from "../../../platform/files.ts";
 import { uninstall } from "../../../setup/setup.ts";
 import { defineCommand } from "../../command.ts";
 import { print } from "../../terminal.ts";
-import { DRY_RUN, hostsOption, printEdits } from "./report.ts";
+import { DRY_RUN, hostsOption, printEdits } from "./output.ts";
 
 export const command = defineCommand({
   options: { host: { value: "names", about: "Only these hosts, comma-separated" }, "dry-run": DRY_RUN },

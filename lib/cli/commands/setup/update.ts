@@ -1,6 +1,6 @@
 import { update } from "../../../setup/setup.ts";
 import { defineCommand } from "../../command.ts";
-import { DRY_RUN, printEdits } from "./report.ts";
+import { DRY_RUN, printEdits } from "./output.ts";
 import { printWhatIsLeft } from "./setup.ts";
 
 export const command = defineCommand({

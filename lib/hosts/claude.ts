@@ -1,6 +1,6 @@
 import { stringAt, valueAt } from "../platform/data.ts";
 import type { EventBase, HookEvent, HookReply, Host } from "./host.ts";
-import { baseOf, editOf, eventName, startOf, stopOf } from "./payload.ts";
+import { baseOf, editOf, eventName, isTaskNotification, startOf, stopOf } from "./payload.ts";
 
 export const CLAUDE_EDIT_TOOLS: readonly string[] = ["Edit", "MultiEdit", "NotebookEdit", "Write"];
 
@@ -24,7 +24,7 @@ function decode(payload: unknown): HookEvent | undefined {
       return { ...base, kind: "start", source: "subagent" };
     case "UserPromptSubmit": {
       const prompt = stringAt(payload, "prompt") ?? "";
-      const fromPerson = !base.agentId && !prompt.trimStart().startsWith("<task-notification>");
+      const fromPerson = !base.agentId && !isTaskNotification(prompt);
       return { ...base, kind: "prompt", prompt, fromPerson };
     }
     case "PreToolUse":

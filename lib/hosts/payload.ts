@@ -14,6 +14,11 @@ export function echoesBlock(prompt: string): boolean {
   return prompt.includes(`${BLOCK_MARK}\n`);
 }
 
+/** Claude Code reports the end of a background task as a prompt. */
+export function isTaskNotification(prompt: string): boolean {
+  return prompt.trimStart().startsWith("<task-notification>");
+}
+
 export function eventName(payload: unknown): string | undefined {
   return stringAt(payload, "hook_event_name");
 }

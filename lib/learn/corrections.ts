@@ -4,7 +4,7 @@ import { isTime } from "../platform/time.ts";
 import { CACHE_FOLDER } from "../state/cache.ts";
 import { readLog } from "../state/log.ts";
 import { readLedger, updateLedger } from "./ledger.ts";
-import { CORRECTION_LOG, type LoggedPrompt, safeCorrections } from "./record.ts";
+import { CORRECTION_LOG, type LoggedPrompt, safeCorrections, trackedRecordingFiles } from "./record.ts";
 import { isRecording, setRecording } from "./recording.ts";
 
 /** With both `cai hook` and `cai learn record` installed, one prompt reaches the log twice within this time. */
@@ -47,6 +47,8 @@ export function readCorrections(root: string, since: number, stack?: string): Re
 
 export interface RecordingStatus {
   enabled: boolean;
+  /** The files of the recording that git tracks. While there is one, nothing is recorded. */
+  tracked: string[];
   file: string;
   corrections: number;
   /** Whole prompts, with any secrets in them, that Cai 1.5 left in the log. */
@@ -56,10 +58,12 @@ export interface RecordingStatus {
 
 const LOG_FILES = [CORRECTION_LOG, `${CORRECTION_LOG}.old`].map((name) => `${CACHE_FOLDER}/${name}`);
 
-export function recordingStatus(root: string): RecordingStatus {
-  const prompts = readPrompts(root);
+export async function recordingStatus(root: string): Promise<RecordingStatus> {
+  const [tracking, prompts] = [trackedRecordingFiles(root), readPrompts(root)];
+  const tracked = await tracking;
   return {
-    enabled: isRecording(root),
+    enabled: isRecording(root) && tracked.length === 0,
+    tracked,
     file: LOG_FILES[0]!,
     corrections: prompts.reduce((sum, { signals }) => sum + (signals?.length ?? 0), 0),
     wholePrompts: prompts.filter(({ signals }) => !signals).length,

@@ -80,6 +80,22 @@ Deno.test("Cai 1.5's log of whole prompts is reviewed without its secrets, point
   assert.equal(modeOf(repo), 0o600);
 });
 
+Deno.test("a switch or a log that somebody committed with Cai 1.5 records nothing, until git lets go of it", async () => {
+  const recordingSwitch = { ".cai/.cache/learn-enabled": "2026-04-07T12:28:28.993Z\n" };
+  for (const committed of [{ ...recordingSwitch, [LOG]: "" }, recordingSwitch, { [LOG]: "" }]) {
+    const repo = makeRepo(committed).write({ ...recordingSwitch, ".cai/.cache/.gitignore": "*\n" });
+    await repo.hook("UserPromptSubmit", { prompt: "no emojis" });
+    const { enabled, corrections } = (await ok(repo, "learn status --json")).json;
+    assert.deepEqual([enabled, corrections, repo.git("status", "--porcelain")], [false, 0, ""]);
+    const [, advice] = /Nothing is recorded while git tracks[^]*Run git (.*) and/.exec(
+      (await repo.cai("learn enable")).stderr,
+    );
+    repo.git(...advice.split(" "));
+    await repo.hook("UserPromptSubmit", { prompt: "use pnpm" });
+    assert.deepEqual([logged(repo), modeOf(repo)], [["use pnpm"], 0o600]);
+  }
+});
+
 Deno.test("setup offers recording, and neither it nor update changes the choice", async () => {
   const repo = makeRepo({ "CLAUDE.md": "# Project\n" });
   const isOn = async () => (await ok(repo, "learn status --json")).json.enabled;

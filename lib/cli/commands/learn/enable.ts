@@ -1,3 +1,4 @@
+import { trackedRecordingFiles } from "../../../learn/record.ts";
 import { setRecording } from "../../../learn/recording.ts";
 import { detectHosts } from "../../../setup/detect.ts";
 import { applyEdits, Draft } from "../../../setup/edit/draft.ts";
@@ -5,12 +6,15 @@ import { installedHosts, planEntries } from "../../../setup/plans.ts";
 import { defineCommand } from "../../command.ts";
 import { print } from "../../terminal.ts";
 import { printEdits } from "../setup/output.ts";
+import { trackedByGit } from "./tracked.ts";
 
 export const command = defineCommand({
   options: { "no-hook": { about: "Do not install cai's hooks, even if no host has them" } },
   details: "Prompts reach cai through its hooks. If no host has them, this installs them as cai setup would.",
   examples: ["cai learn enable"],
   async run({ root, flags }): Promise<number> {
+    const tracked = await trackedRecordingFiles(root);
+    if (tracked.length > 0) throw trackedByGit(tracked);
     if (!flags["no-hook"] && installedHosts(new Draft(root)).length === 0) {
       const edits = (await planEntries(root, await detectHosts(root))).edits();
       applyEdits(root, edits);

@@ -1,3 +1,4 @@
+import { isTaskNotification } from "../../../hosts/payload.ts";
 import { isRecording } from "../../../learn/recording.ts";
 import { stringAt } from "../../../platform/data.ts";
 import { describeError } from "../../../platform/errors.ts";
@@ -36,9 +37,9 @@ function payloadOf(input: string): unknown {
 async function record(input: string): Promise<void> {
   const payload = payloadOf(input);
   const prompt = stringAt(payload, "prompt") ?? stringAt(payload, "user_prompt");
-  if (!prompt || prompt.startsWith("<task-notification>")) return;
+  if (!prompt || isTaskNotification(prompt)) return;
   await atRoot(stringAt(payload, "cwd") ?? ".", input, async (root) => {
-    if (isRecording(root)) (await import("../../../learn/record.ts")).recordPrompt(root, prompt, "record");
+    if (isRecording(root)) await (await import("../../../learn/record.ts")).recordPrompt(root, prompt, "record");
     return 0;
   });
 }

@@ -32,6 +32,12 @@ const HEADING = "## Learned Rules";
 const ITEM = /^[-*+]\s+(\S.*)$/;
 const FIELD = /^\s+[-*+]\s+(paths|check):\s*(.*)$/i;
 const ACTIVE_WORD = /(?:(?<![\w.])@|<)\S*[^\s.,;:!?)]/g;
+/** Such as `*.gen.ts` and `__init__.py`, which Markdown would take for emphasis and a formatter would rewrite. */
+const ACTIVE_OR_STARRED_WORD = new RegExp(
+  String.raw`${ACTIVE_WORD.source}|(?<![^\s(])(?=[^\s(]*(?:\*|\b_|_\b))[^\s(]*[^\s(.,;:!?)]`,
+  "g",
+);
+const MEANT_AS_MARKDOWN = /(?:^|\s)(\*\*?|_)\p{L}[^*_]*\1[.,;:!?]*(?:\s|$)|\\[*_]/u;
 const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;
 
 /** The same for texts that differ only in letter case, punctuation or spacing. */
@@ -84,11 +90,12 @@ export function asCode(text: string): string {
  */
 export function asMarkdown(text: string): string {
   const parts = text.replace(/\s+/g, " ").split(CODE_SPAN);
+  const asNames = MEANT_AS_MARKDOWN.test(text) ? ACTIVE_WORD : ACTIVE_OR_STARRED_WORD;
   // Splitting gives prose, then the ticks and the content of a code span, then prose again.
   return parts.map((part, index) => {
     if (index % 3 > 0) return index % 3 === 1 ? part : part + parts[index - 1];
     // The spaces keep a new span from running into the one beside it.
-    return part.replaceAll("`", "'").replace(ACTIVE_WORD, asCode).replace(/^`/, " `").replace(/`$/, "` ");
+    return part.replaceAll("`", "'").replace(asNames, asCode).replace(/^`/, " `").replace(/`$/, "` ");
   }).join("").trim().replace(/^~~~/, "\\$&");
 }
 

@@ -80,7 +80,7 @@ Deno.test("a drafted guide holds the facts, is written once, has no drift, and r
   assert.match(guide, /## Checks\n\n- `npm (?:run )?test`/);
   assert.equal(
     repo.read(INDEX),
-    notes.replace("|\r\n\r\n", `|\r\n| [${name}](${name}) | adding src/routes/*.ts |\r\n\r\n`),
+    notes.replace("|\r\n\r\n", `|\r\n| [${name}](${name}) | adding src/routes/\\*.ts |\r\n\r\n`),
   );
   const { issues } = (await repo.cai("check --json")).json;
   assert.deepEqual(issues.filter(({ severity }) => severity !== "info"), []);

@@ -102,6 +102,14 @@ Deno.test("what cannot be written is refused with its cause, and no file changes
   await refused(["add-rule", "x"], /CLAUDE.md is not UTF-8/);
 });
 
+Deno.test("names that look like emphasis become code, and real emphasis stays", () => {
+  assert.equal(
+    asMarkdown("Leave __init__.py, my_file (and src/*.ts)."),
+    "Leave `__init__.py`, my_file (and `src/*.ts`).",
+  );
+  for (const text of ["**Do not** push", "Ask _first_.", "No \\*.js"]) assert.equal(asMarkdown(text), text);
+});
+
 Deno.test("any words read back as the one rule that was written, import nothing, and leave no trace", async () => {
   const piece = fc.constantFrom(..."` `` ``` ~~~ @a.md (@b) <!-- --> $' \\ - # x check: \n".split(" "), " ", " ");
   const words = fc.array(piece, { minLength: 1 }).map((pieces) => asMarkdown(pieces.join(""))).filter(Boolean);

@@ -56,7 +56,7 @@ Deno.test("in any order of steps, setup is idempotent and uninstall restores eve
       await apply(planUninstall(project(), gone));
       await apply(planSetup(project(), second));
       assert.deepEqual((await planSetup(project(), second)).edits(), []);
-      if (repo.exists(".cai/uninstall.json")) assert.doesNotMatch(repo.read(".cai/uninstall.json"), /s3cret|notify/);
+      if (repo.exists(".cai/uninstall.state")) assert.doesNotMatch(repo.read(".cai/uninstall.state"), /s3cret|notify/);
       await apply(planUninstall(project()));
       assert.deepEqual(contents(repo, SCAFFOLD), before);
       Deno.removeSync(repo.root, { recursive: true });

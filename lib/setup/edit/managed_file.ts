@@ -7,7 +7,8 @@ import { parseJsonc } from "../../platform/jsonc.ts";
 import { validate } from "../../state/schema.ts";
 import type { Draft } from "./draft.ts";
 
-const RECEIPT_FILE = ".cai/uninstall.json";
+/** JSON, under an ending that no formatter checks. */
+const RECEIPT_FILE = ".cai/uninstall.state";
 
 /** By file: the hash of its text without cai's entries, and how many characters to keep, drop (< 0) or what to add. */
 const receiptSchema = v.record(

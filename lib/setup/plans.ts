@@ -2,6 +2,7 @@
 import { HOSTS } from "../hosts/hosts.ts";
 import { CaiError } from "../platform/errors.ts";
 import { exists, readText } from "../platform/files.ts";
+import { resolve } from "../platform/paths.ts";
 import { realFile } from "../project/documents.ts";
 import { HOST_NAMES, type HostName } from "../project/instructions.ts";
 import { ROUTER_FILE } from "../project/mirrors.ts";
@@ -31,6 +32,12 @@ export async function planSetup(project: Project, hosts: readonly HostName[], pr
 export async function planEntries(root: string, hosts: readonly HostName[], program?: string): Promise<Draft> {
   if (program !== undefined && !isCaiProgram(program)) {
     throw new CaiError(`"${program}" is not a cai program`, "Give its absolute path, or cai for the one on the PATH.");
+  }
+  if (["HOME", "USERPROFILE"].some((name) => Deno.env.get(name) && resolve(Deno.env.get(name)!) === root)) {
+    throw new CaiError(
+      `${root} is your home folder, where the hosts keep their settings for all projects`,
+      "Run this in a repository.",
+    );
   }
   const draft = new Draft(root);
   // A new file is indented like the project's manifest, or the project's formatter would object to it.

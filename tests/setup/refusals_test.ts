@@ -55,3 +55,12 @@ Deno.test("a broken file of a host that has no cai stops nothing", async () => {
   for (const command of ["setup --host claude", "update", "uninstall"]) await cai(repo, command);
   assert.equal(repo.git("status", "--porcelain"), "?? .cai/");
 });
+
+Deno.test("the home folder is refused, since its settings would run cai in every project", async () => {
+  const home = makeRepo({ ".claude/settings.json": {} });
+  for (const command of ["setup", "learn enable"]) {
+    const { code, stderr } = await home.cai(command, { env: { HOME: `${home.root}/` } });
+    assert.deepEqual([code, home.read(".claude/settings.json"), home.exists(".cai")], [1, "{}\n", false]);
+    assert.match(stderr, /is your home folder[^]*Run this in a repository/);
+  }
+});

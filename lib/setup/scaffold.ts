@@ -65,7 +65,8 @@ function outermost(packages: readonly Package[]): Package[] {
 const code = (text: string): string => `\`${text}\``;
 
 function section(heading: string, items: readonly string[]): string[] {
-  return items.length > 0 ? ["", `## ${heading}`, "", ...items.slice(0, MAX_ITEMS).map((item) => `- ${item}`)] : [];
+  const shown = items.length > MAX_ITEMS ? [...items.slice(0, MAX_ITEMS), "and others"] : items;
+  return items.length > 0 ? ["", `## ${heading}`, "", ...shown.map((item) => `- ${item}`)] : [];
 }
 
 function stackPage(view: FileView, packages: readonly Package[]): Page {
@@ -98,8 +99,10 @@ function setupPage(view: FileView, packages: readonly Package[]): Page {
     const prefix = dir === "." ? "" : `cd ${quoteForShell(dir)} && `;
     const isHook = (name: string): boolean =>
       LIFECYCLE_SCRIPT.test(name) || Object.hasOwn(scripts, /^(?:pre|post)(.+)/.exec(name)?.[1] ?? "");
-    return Object.keys(scripts).filter((name) => PLAIN_NAME.test(name) && !isHook(name))
-      .map((name) => code(`${prefix}${runner} ${name}`));
+    const names = Object.keys(scripts).filter((name) => PLAIN_NAME.test(name) && !isHook(name));
+    // In a list that is cut short, `typecheck` matters more than `lint:docs`.
+    if (names.length > MAX_ITEMS) names.sort((a, b) => a.split(":").length - b.split(":").length);
+    return names.map((name) => code(`${prefix}${runner} ${name}`));
   });
   const lines = ["# Setup", ...section("Common Commands", commands)];
   return { path: "context/setup.md", useWhen: "building, running or testing", lines };
@@ -107,14 +110,21 @@ function setupPage(view: FileView, packages: readonly Package[]): Page {
 
 function architecturePage(packages: readonly Package[]): Page {
   const inner = packages.filter(({ dir }) => dir !== ".");
-  const items = inner.map(({ dir, ecosystem, dependencies }) => {
-    const uses = inner.filter((other) =>
-      other.ecosystem === ecosystem && Object.hasOwn(dependencies, other.name ?? "")
-    );
-    return code(`${dir}/`) + (uses.length > 0 ? ` uses ${uses.map((other) => code(`${other.dir}/`)).join(", ")}` : "");
-  });
-  const lines = ["# Architecture", ...section("Packages", [...new Set(items)])];
-  return { path: "context/architecture.md", useWhen: "changing several packages", lines };
+  const list = inner.length > MAX_ITEMS
+    ? section("Where the packages are", coveringFolders(inner.map(({ dir }) => dir)).map((dir) => code(`${dir}/`)))
+    : section("Packages", [...new Set(inner.map((one) => packageLine(one, inner)))]);
+  return { path: "context/architecture.md", useWhen: "changing several packages", lines: ["# Architecture", ...list] };
+}
+
+function packageLine({ dir, ecosystem, dependencies }: Package, all: readonly Package[]): string {
+  const uses = all.filter((other) => other.ecosystem === ecosystem && Object.hasOwn(dependencies, other.name ?? ""));
+  return code(`${dir}/`) + (uses.length > 0 ? ` uses ${uses.map((other) => code(`${other.dir}/`)).join(", ")}` : "");
+}
+
+/** `folders`, cut to the greatest depth at which they fit into one list. */
+function coveringFolders(folders: readonly string[], depth: number = 4): string[] {
+  const cut = [...new Set(folders.map((folder) => folder.split("/", depth).join("/")))].sort();
+  return cut.length > MAX_ITEMS && depth > 1 ? coveringFolders(cut, depth - 1) : cut;
 }
 
 const INDEX_PAGE: Page = {

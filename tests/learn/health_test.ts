@@ -46,6 +46,16 @@ Deno.test("health shows the score of cai check, the uncovered folder, and three 
   assert.match((await ok(repo, "health")).stdout, /100\/100[^]*Nothing needs doing/);
 });
 
+Deno.test("a stale section is one thing to do, although it is also a drift warning", async () => {
+  const config = { staleness: { warnCommits: 2 } };
+  const repo = makeRepo({ "CLAUDE.md": "# Code\n\nSee `src/a.ts`.\n", "src/a.ts": "", ".cai/config.json": config });
+  for (const text of ["1", "2"]) repo.commit({ "src/a.ts": text });
+  const { drift, actions } = (await ok(repo, "health --json")).json;
+  assert.deepEqual([drift.warnings, actions], [1, [
+    { text: "Reread CLAUDE.md:1: 2 commits changed src/a.ts since it was written" },
+  ]]);
+});
+
 Deno.test("the cost of a session is what its host loads, imports included", async () => {
   const text = "word ".repeat(4800);
   const repo = makeRepo({ "CLAUDE.md": "@docs/a.md\n", "docs/a.md": text, "pkg/CLAUDE.md": text });

@@ -21,6 +21,20 @@ const WORKSPACE = {
   "tests/fixtures/app/package.json": { dependencies: { left: "1" } },
 };
 
+Deno.test("the scaffold of a large workspace covers every package, and says where a list is cut short", async () => {
+  const numbers = Array.from({ length: 45 }, (_, number) => number);
+  const repo = makeRepo({
+    "package.json": {
+      workspaces: ["packages/*/*"],
+      scripts: { ...Object.fromEntries(numbers.map((number) => [`lint:${number}`, "true"])), typecheck: "true" },
+    },
+    ...Object.fromEntries(numbers.map((number) => [`packages/${"ab"[number % 2]}/p${number}/package.json`, {}])),
+  });
+  await cai(repo, "setup");
+  assert.match(repo.read(".cai/context/architecture.md"), /\n\n- `packages\/a\/`\n- `packages\/b\/`\n$/);
+  assert.match(repo.read(".cai/context/setup.md"), /\n\n- `npm run typecheck`\n[^]*\n- and others\n$/);
+});
+
 Deno.test("the scaffold holds the project's facts and nothing else", async () => {
   const repo = makeRepo(WORKSPACE);
   await cai(repo, "setup");

@@ -1,5 +1,6 @@
 // What is most worth doing. What misleads an agent comes first, then what wastes a person's time, then what is missing.
 import { counted } from "../../platform/text.ts";
+import type { SectionFreshness } from "../../project/freshness.ts";
 import type { Candidate } from "../review.ts";
 import type { Survey } from "./survey.ts";
 import type { Health, HealthAction } from "./types.ts";
@@ -25,25 +26,28 @@ function reachOf(file: string, { atStart, health }: Facts): number {
 
 function mendDrift(severity: "error" | "warning", facts: Facts): HealthAction | undefined {
   const found = facts.survey.drift.issues.filter((issue) => issue.severity === severity);
-  const [first] = found.toSorted((a, b) => reachOf(b.file, facts) - reachOf(a.file, facts));
+  // A stale section is also a warning, and has an action of its own.
+  const stale = severity === "warning" ? leastFresh("stale", facts) : undefined;
+  const [first] = found.filter(({ file, line }) => file !== stale?.file || line !== stale.line)
+    .sort((a, b) => reachOf(b.file, facts) - reachOf(a.file, facts));
   if (!first) return undefined;
   const place = first.line ? `${first.file}:${first.line}` : first.file;
-  const text = `${severity === "error" ? "Mend" : "Look at"} ${counted(found.length, `drift ${severity}`)}${
-    found.length > 1 ? ", starting" : ""
-  } at ${place}`;
+  const what = counted(found.length, `drift ${severity}`) + (found.length > 1 ? ", starting" : "");
+  const text = `${severity === "error" ? "Mend" : "Look at"} ${what} at ${place}`;
   return { text, command: found.some(({ replacement }) => replacement) ? "cai fix" : "cai check" };
 }
 
+function leastFresh(status: "stale" | "warn", facts: Facts): SectionFreshness | undefined {
+  return facts.survey.documents.flatMap(({ oldest }) => (oldest?.status === status ? [oldest] : []))
+    .sort((a, b) => reachOf(b.file, facts) - reachOf(a.file, facts) || b.commits - a.commits)[0];
+}
+
 function refresh(status: "stale" | "warn", facts: Facts): HealthAction | undefined {
-  const [section] = facts.survey.documents.flatMap(({ oldest }) => (oldest?.status === status ? [oldest] : []))
-    .sort((a, b) => reachOf(b.file, facts) - reachOf(a.file, facts) || b.commits - a.commits);
+  const section = leastFresh(status, facts);
   if (!section) return undefined;
   const { file, line, commits, changed } = section;
-  return {
-    text: `Reread ${file}:${line}: ${counted(commits, "commit")} changed ${changed[0]}${
-      changed.length > 1 ? " and more" : ""
-    } since it was written`,
-  };
+  const code = changed[0] + (changed.length > 1 ? " and more" : "");
+  return { text: `Reread ${file}:${line}: ${counted(commits, "commit")} changed ${code} since it was written` };
 }
 
 // The words of a correction stay out of these, since a report gets passed on.

@@ -4,6 +4,7 @@ import type { HostName } from "../../../project/instructions.ts";
 import { namedHosts } from "../../../setup/detect.ts";
 import type { Check } from "../../../setup/doctor/check.ts";
 import { applyEdits, type Draft, type FileEdit } from "../../../setup/edit/draft.ts";
+import { HOST_CONFIGS } from "../../../setup/host_configs.ts";
 import { bold, columns, dim, green, print, red, yellow } from "../../terminal.ts";
 
 export const DRY_RUN = { about: "Show the edits as a diff and write nothing" } as const;
@@ -55,4 +56,11 @@ export function checkLines(checks: readonly Check[]): string[] {
     [COLOURS[status](status), name, message],
     ...(advice ? [["", "", `→ ${advice}`]] : []),
   ]));
+}
+
+/** The trust steps of `hosts`, and what keeps cai from running. */
+export function printWhatIsLeft(hosts: readonly HostName[], problems: readonly Check[]): void {
+  const steps = hosts.map((host) => HOST_CONFIGS[host]).flatMap(({ title, trust }) => (trust ? [[title, trust]] : []));
+  printSection("Left to you, once", columns(steps));
+  printSection("Needs fixing", checkLines(problems));
 }

@@ -1,3 +1,4 @@
+import { lastHostRun } from "../../../hosts/liveness.ts";
 import { isRecording } from "../../../learn/recording.ts";
 import { HOST_NAMES } from "../../../project/instructions.ts";
 import { BRIEF } from "../../../setup/brief.ts";
@@ -6,7 +7,7 @@ import { setUp, type SetupResult } from "../../../setup/setup.ts";
 import { DRIFT_STEP } from "../../../verify/step.ts";
 import { defineCommand } from "../../command.ts";
 import { columns, print } from "../../terminal.ts";
-import { checkLines, DRY_RUN, hostsOption, printEdits, printSection } from "./output.ts";
+import { DRY_RUN, hostsOption, printEdits, printSection, printWhatIsLeft } from "./output.ts";
 
 const MAX_STEPS = 12;
 
@@ -31,7 +32,9 @@ export const command = defineCommand({
     const result = await setUp(root, { hosts: hostsOption(flags.host), program: flags.program, dryRun });
     printEdits(result.edits, dryRun);
     printGate(result);
-    printWhatIsLeft(result);
+    // A host that has run cai trusts it, until its entries change.
+    const untrusted = result.hosts.filter((host) => result.edits.length > 0 || !lastHostRun(root, host));
+    printWhatIsLeft(untrusted, result.problems);
     const others = HOST_NAMES.filter((host) => !result.hosts.includes(host));
     printSection(
       "Optional",
@@ -57,10 +60,4 @@ function printGate({ hosts, steps }: SetupResult): void {
     "When an agent stops, the gate runs",
     columns([...rows, ...more, [DRIFT_STEP.name, DRIFT_STEP.command]]),
   );
-}
-
-export function printWhatIsLeft({ hosts, problems }: SetupResult): void {
-  const steps = hosts.map((host) => HOST_CONFIGS[host]).flatMap(({ title, trust }) => (trust ? [[title, trust]] : []));
-  printSection("Left to you, once", columns(steps));
-  printSection("Needs fixing", checkLines(problems));
 }

@@ -1,7 +1,6 @@
 import { update } from "../../../setup/setup.ts";
 import { defineCommand } from "../../command.ts";
-import { DRY_RUN, printEdits } from "./output.ts";
-import { printWhatIsLeft } from "./setup.ts";
+import { DRY_RUN, printEdits, printWhatIsLeft } from "./output.ts";
 
 export const command = defineCommand({
   options: { "dry-run": DRY_RUN },
@@ -11,7 +10,7 @@ export const command = defineCommand({
   async run({ root, flags }): Promise<number> {
     const result = await update(root, flags["dry-run"]);
     printEdits(result.edits, flags["dry-run"]);
-    printWhatIsLeft({ ...result, hosts: result.edits.length > 0 ? result.hosts : [] });
+    printWhatIsLeft(result.edits.length > 0 ? result.hosts : [], result.problems);
     return 0;
   },
 });

@@ -6,9 +6,9 @@ import type { LoopConfig } from "./policy.ts";
 export type FileRole = "spec" | "twin" | "test" | "runner" | "product";
 
 const TEST_FOLDER =
-  /(^|\/)(tests?|e2e|cypress|benches|testdata|test[-_]?(utils?|helpers?|support)|__(tests|mocks|snapshots|fixtures)__)\/|^specs?\/|(^|\/)src\/\w+(Test|Fixtures)\//i;
+  /(^|\/)(tests?|e2e|cypress|benches|testdata|test[-_]?(utils?|helpers?|support)|__(tests|mocks|snapshots|fixtures)__)\/|^specs?\/(?!.*\.md$)|(^|\/)src\/\w+(Test|Fixtures)\//i;
 const TEST_NAME =
-  /[._-](test|spec)(-d)?\.[cm]?[jt]sx?$|\.(bench|cy|e2e)\.[cm]?[jt]sx?$|^(test|test-?(utils|helpers))\.[cm]?[jt]sx?$|^(test_.*|tests|conftest)\.py$|_(tests?|spec)\.(py|go|rs|rb|exs|dart)$|^tests\.rs$|\.(snap|ambr|golden)$/i;
+  /([._-]test|(\.|e2e-)spec)(-d)?\.[cm]?[jt]sx?$|\.(bench|cy|e2e)\.[cm]?[jt]sx?$|^(test|test-?(utils|helpers))\.[cm]?[jt]sx?$|^(test_.*|tests|conftest)\.py$|_tests?\.(py|go|rb|exs|dart)$|_spec\.rb$|(^|[._])tests\.rs$|\.(snap|ambr|golden)$/i;
 const JVM_TEST = /^(?!(.*\/)?src\/main\/).*(Tests?|TestCase|IT)\.(java|kt|cs)$/;
 const RUNNER =
   /^((vitest|jest|playwright|cypress|karma|ava)\.([\w-]+\.)?(conf|config|setup|workspace)\.\w+|setupTests\.\w+|\.mocharc\..*|\.?pytest\.(ini|toml)|junit-platform\.properties|testng\.xml|nextest\.toml)$/;
@@ -22,10 +22,13 @@ export function twinFolderOf({ twin }: LoopConfig): string {
 }
 
 export function roleFinder(config: LoopConfig): (path: string) => FileRole {
-  const [isListed, twinFolder] = [matcherOf(config.testGlobs), twinFolderOf(config)];
+  const [isListed, isProduct] = [matcherOf(config.testGlobs), matcherOf(config.productGlobs)];
+  const twinFolder = twinFolderOf(config);
   return (path) => {
     const name = path.slice(path.lastIndexOf("/") + 1);
-    if (name === "spec.md" || (config.specDir !== "." && isUnder(config.specDir, path))) return "spec";
+    if (config.specDir !== "." && isUnder(config.specDir, path)) return "spec";
+    if (isProduct(path)) return "product";
+    if (name === "spec.md") return "spec";
     if (isUnder(twinFolder, path)) return "twin";
     if (RUNNER.test(name)) return "runner";
     return TEST_FOLDER.test(path) || TEST_NAME.test(name) || JVM_TEST.test(path) || isListed(path) ? "test" : "product";

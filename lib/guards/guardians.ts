@@ -6,7 +6,7 @@ import { readConfigData } from "./config_data.ts";
 import { matcherOf } from "./globs.ts";
 import { isFilledIn, MUTATION_TOOLS, type MutationTool, sectionText } from "./mutation_tools.ts";
 import { oncePerView, readMatching, type RepoView } from "./repo_view.ts";
-import { type Job, pullRequestJobs } from "./workflows.ts";
+import { invalidWorkflows, type Job, pullRequestJobs } from "./workflows.ts";
 
 /** One of the four safeguards without which the loop does not run. */
 export type Guardian = "mutation-ratchet" | "semgrep-escape-hatch" | "protected-set" | "precondition-check";
@@ -30,7 +30,10 @@ const NAMES_GUARDIAN = /devloop|semgrep|stryker|mutat|mutant/i;
 export const findGuardians = oncePerView(async (view): Promise<GuardianReport> => {
   // Parsing is slow, and more workflows can only add guardians.
   const report = await inspect(view, await pullRequestJobs(view, NAMES_GUARDIAN));
-  return report.ok ? report : await inspect(view, await pullRequestJobs(view));
+  if (report.ok) return report;
+  const { reasons, ...rest } = await inspect(view, await pullRequestJobs(view));
+  const hint = (await invalidWorkflows(view)).map((path) => ` (${path} is not valid YAML)`).join("");
+  return { ...rest, reasons: reasons.map((reason) => (reason.includes("no pull-request") ? reason + hint : reason)) };
 });
 
 async function inspect(view: RepoView, jobs: Job[]): Promise<GuardianReport> {

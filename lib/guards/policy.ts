@@ -20,6 +20,7 @@ const Config = v.object({
   twin: v.optional(v.object({ enabled: v.optional(v.boolean(), false), area: v.optional(Folder, ".") }), {}),
   specDir: v.optional(Folder, ".specify/specs"),
   testGlobs: v.optional(v.array(Glob), []),
+  productGlobs: v.optional(v.array(Glob), []),
   owner: v.optional(v.pipe(v.string(), v.regex(OWNER_NAME, "Expected @user or @org/team"))),
   requiredChecks: v.optional(v.array(v.string()), []),
   mergeMethod: v.optional(v.picklist(["squash", "merge", "rebase"]), "squash"),

@@ -37,8 +37,12 @@ export function ruleTierFinder({ rules }: TierMap): (path: string) => Tier | und
   return (path) => matchers.find(({ matches }) => matches(path))?.tier;
 }
 
+export function tierFinder(map: TierMap): (path: string) => Tier {
+  const ruleTier = ruleTierFinder(map);
+  return (path) => ruleTier(path) ?? map.default;
+}
+
 /** A change takes the highest tier of its paths. */
 export function tierOf(map: TierMap, paths: readonly string[]): Tier {
-  const ruleTier = ruleTierFinder(map);
-  return paths.length === 0 ? map.default : highestTier(paths.map((path) => ruleTier(path) ?? map.default));
+  return paths.length === 0 ? map.default : highestTier(paths.map(tierFinder(map)));
 }

@@ -1,12 +1,10 @@
 // The author of the tests writes no product code, and the author of the code changes no test.
-import { recordAt, valueAt } from "../platform/data.ts";
 import type { FileChange } from "../platform/git_changes.ts";
-import { basename } from "../platform/paths.ts";
 import type { BranchRole } from "./branches.ts";
-import { readConfigData } from "./config_data.ts";
 import { type FileRole, roleFinder } from "./file_roles.ts";
 import type { LoopConfig } from "./policy.ts";
 import type { RepoView } from "./repo_view.ts";
+import { changesRunnerSettings, mayHoldRunnerSettings } from "./runner_settings.ts";
 import { compareUnskipped, firstDifference, withoutSpans } from "./skip_removal.ts";
 import { canParse, mayHoldTests, readTests } from "./syntax/languages.ts";
 import { isSkipped, lineage, type TestCase } from "./syntax/outline.ts";
@@ -39,28 +37,8 @@ export interface BranchDiff {
   head: RepoView;
 }
 
-/** Files that are mostly the product's, with the parts that decide which tests run. */
-const RUNNER_SECTIONS: readonly (readonly [RegExp, (data: unknown) => unknown])[] = [
-  [
-    /^package\.json$/,
-    (data) => [testScripts(data, "scripts"), ["jest", "mocha", "ava"].map((key) => valueAt(data, key))],
-  ],
-  [/^deno\.jsonc?$/, (data) => [testScripts(data, "tasks"), valueAt(data, "test")]],
-  [/^vite\.config\./, (data) => [data].flat().flatMap((object) => valueAt(object, "test") ?? [])],
-  [/^pyproject\.toml$/, (data) => valueAt(data, "tool", "pytest")],
-  [/^(setup\.cfg|tox\.ini)$/, (data) => valueAt(data, "tool:pytest") ?? valueAt(data, "pytest")],
-];
-
-function testScripts(data: unknown, key: string): unknown {
-  return Object.entries(recordAt(data, key)).filter(([name]) => /^(pre|post)?(test|mutat)/.test(name)).sort();
-}
-
-function runnerSectionOf(path: string): ((data: unknown) => unknown) | undefined {
-  return RUNNER_SECTIONS.find(([name]) => name.test(basename(path)))?.[1];
-}
-
 export function needsText(path: string): boolean {
-  return canParse(path) || runnerSectionOf(path) !== undefined;
+  return canParse(path) || mayHoldRunnerSettings(path);
 }
 
 export async function verifyUnskip(diff: BranchDiff): Promise<UnskipVerdict> {
@@ -132,16 +110,14 @@ async function judgeProduct({ oldPath, newPath, before, after }: FileChange): Pr
     const { removed, changedLine } = await compareUnskipped("tests.rs", old.tests, current.tests);
     return changedLine ? { reason: "the tests in this file were changed beyond removing skip markers" } : { removed };
   }
-  const section = runnerSectionOf(path);
-  if (!section || before === undefined || after === undefined) return undefined;
-  const [old, current] = await Promise.all([before, after].map((text) => readConfigData(path, text)));
-  const isSame = JSON.stringify(section(old)) === JSON.stringify(section(current));
-  return isSame ? undefined : { reason: "the test command or the test runner's settings were changed" };
+  const reason = "the test command or the test runner's settings were changed";
+  return await changesRunnerSettings(path, before, after) ? { reason } : undefined;
 }
 
 /** Rust keeps unit tests beside the code. */
 async function splitRust(text: string = ""): Promise<{ tests: string; product: string }> {
-  const isTestCode = ({ kind, label }: TestCase): boolean => kind === "test" || /^\s*#\[cfg\(test\)\]/m.test(label);
+  const isTestCode = ({ kind, label }: TestCase): boolean =>
+    kind === "test" || /^\s*#\[cfg\((all\((.*,\s*)?)?test[,)]/m.test(label);
   const cases = /#\[.*test/.test(text) ? await readTests("lib.rs", text) : [];
   const spans = cases.filter((item) => lineage(item).findLast(isTestCode) === item);
   return { tests: spans.map(({ from, to }) => text.slice(from, to)).join("\n"), product: withoutSpans(text, spans) };

@@ -3,7 +3,7 @@ import { isRecord, recordAt, stringAt, stringsAt, valueAt } from "../platform/da
 import { normalize } from "../platform/paths.ts";
 import { splitLines } from "../platform/text.ts";
 import { readConfigData } from "./config_data.ts";
-import { oncePerView, readExisting, readMatching, type RepoView } from "./repo_view.ts";
+import { oncePerView, readExisting, readMatching, type RepoView, type TextFile } from "./repo_view.ts";
 import { failingCommands, type Shell } from "./shell_commands.ts";
 
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
@@ -26,9 +26,8 @@ const dataReader = oncePerView((view) => {
 
 /** The jobs that run on pull requests and can fail them, from the workflows whose text matches `hint`. */
 export async function pullRequestJobs(view: RepoView, hint: RegExp = /^/): Promise<Job[]> {
-  const files = await readMatching(view, (path) => WORKFLOW.test(path));
   const jobs: Job[] = [];
-  for (const { path } of files.filter(({ text }) => /pull_request|merge_group/.test(text) && hint.test(text))) {
+  for (const { path } of (await pullRequestWorkflows(view)).filter(({ text }) => hint.test(text))) {
     const data = await dataReader(view)(path);
     const events = [...stringsAt(data, "on"), ...Object.keys(recordAt(data, "on"))];
     if (!events.some((event) => /^(pull_request(_target)?|merge_group)$/.test(event))) continue;
@@ -38,6 +37,18 @@ export async function pullRequestJobs(view: RepoView, hint: RegExp = /^/): Promi
     }
   }
   return jobs;
+}
+
+/** The workflows that GitHub could not start. */
+export async function invalidWorkflows(view: RepoView): Promise<string[]> {
+  const files = await pullRequestWorkflows(view);
+  const parsed = await Promise.all(files.map(({ path }) => dataReader(view)(path)));
+  return files.flatMap(({ path }, index) => (parsed[index] === undefined ? [path] : []));
+}
+
+async function pullRequestWorkflows(view: RepoView): Promise<TextFile[]> {
+  const files = await readMatching(view, (path) => WORKFLOW.test(path));
+  return files.filter(({ text }) => /pull_request|merge_group/.test(text));
 }
 
 function liveJobs(workflow: unknown): [id: string, job: unknown][] {

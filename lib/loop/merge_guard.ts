@@ -10,13 +10,14 @@ const OPTIONS_WITH_VALUE = /^(-C|-c|-R|--repo|--git-dir|--work-tree|--namespace)
 
 /** Whether a shell command runs `git merge` or `gh pr merge`. */
 export function merges(command: string): boolean {
-  const words = parse(command.replaceAll("\n", " ; "), (name) => `$${name}`).map((
-    word,
-  ) => (typeof word === "string" ? word : ";"));
+  // Variables are of no interest, and the parser throws on one that a here-document leaves unclosed.
+  const parsed = parse(command.replaceAll("\n", " ; ").replaceAll("$", "_"));
+  const words = parsed.map((word) => (typeof word === "string" ? word : ";"));
   return words.some((word, index) => {
     if (/^-\w*c$/.test(words[index - 1] ?? "") && word.includes(" ")) return merges(word);
     const wanted = ({ git: "merge", gh: "pr merge" } as Record<string, string>)[basename(word).replace(/\.exe$/, "")];
     const rest = words.slice(index + 1, index + 40);
+    if (rest[1] === "--abort") return false;
     const operands = rest.filter((item, at) => !item.startsWith("-") && !OPTIONS_WITH_VALUE.test(rest[at - 1] ?? ""));
     return wanted !== undefined && `${operands.join(" ")} `.startsWith(`${wanted} `);
   });

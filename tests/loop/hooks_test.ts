@@ -41,7 +41,15 @@ Deno.test("under the local anchor a merge waits for a token", async () => {
   ) {
     assert.equal(await exitOf(command), 2, command);
   }
-  for (const command of ["git merge-base a b", 'git commit -m "git merge x"', "git log merge"]) {
+  for (
+    const command of [
+      "git merge-base a b",
+      'git commit -m "git merge x"',
+      "git log merge",
+      "git merge --abort",
+      "cat <<E\nmerge ${\nE",
+    ]
+  ) {
     assert.equal(await exitOf(command), 0, command);
   }
   repo.write({ ".devloop/t3-merge.approved": "a".repeat(64) });

@@ -11,4 +11,5 @@ Deno.test("the executable holds the whole plugin, byte for byte", async () => {
   const repo = makeRepo();
   assert.equal((await repo.cai("loop plugin")).code, 0);
   assert.deepEqual(filesBelow(repo.path(".devloop/marketplace")), filesBelow(Deno.realPathSync(CHECKOUT)));
+  assert.equal(repo.git("status", "--porcelain"), "");
 });

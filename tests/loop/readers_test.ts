@@ -121,6 +121,17 @@ Deno.test("any words come back from a commit as they went in, under their own st
   assert.deepEqual(journal.toReversed().map(({ step, text }) => [step, text]), texts.map((text) => ["answer", text]));
 });
 
+Deno.test("settings that contain themselves or nest without end are still compared", async () => {
+  const rows = {
+    ".golangci.yml": "a: &a {b: *a, c: *a}\nrun: {tests: false}\n",
+    "tsconfig.json": `{"compilerOptions": {"strict": false}, "a": ${"[".repeat(50_000)}${"]".repeat(50_000)}}`,
+  };
+  for (const [path, after] of Object.entries(rows)) {
+    const [{ message }] = await findEscapeHatches([{ oldPath: path, newPath: path, before: '{"x": 1}', after }]);
+    assert.match(message, /was turned off/);
+  }
+});
+
 Deno.test("no scrap of source or settings makes a reader throw, or differs from itself", async () => {
   const scraps = [
     ...[

@@ -40,6 +40,11 @@ Deno.test("empty files, comments and steps that cannot fail are no guardians", a
   for (const files of rows) assert.deepEqual(await present(files), [], JSON.stringify(files));
 });
 
+Deno.test("a workflow that does not parse is named as a cause", async () => {
+  const repo = new Repo().write({ ".github/workflows/a.yml": "on: pull_request\njobs:\n\ta: 1\n" });
+  assert.match((await repo.cai("loop check-guardians")).stderr, /runs Semgrep \(\S+a\.yml is not valid YAML\)/);
+});
+
 Deno.test("the mutation tools of other stacks count, also behind a script", async () => {
   const rows = [
     { "pyproject.toml": '[tool.mutmut]\npaths_to_mutate = ["src"]\n', ...workflow("uv run mutmut run") },
@@ -77,6 +82,7 @@ Deno.test("init writes a set-up that passes its own checks, once", async () => {
 
   const first = (await repo.cai("loop init --owner @org/team")).json;
   assert.deepEqual([first.created.length, first.skipped], [11, ["tools/tier-map.json"]]);
+  assert.match(first.notes.join(), /0 of 12 files need a person's review/);
   assert.match(repo.read(".github/CODEOWNERS"), /^\/lib\/auth\* @org\/team$/m);
   assert.match(repo.read(".github/CODEOWNERS"), /^\/\.devloop\/ @org\/team\n\/\.github\/ @org\/team$/m);
   assert.doesNotMatch(repo.read(".github/CODEOWNERS"), /^\* /m, "an owner of everything would stop T1 from merging");

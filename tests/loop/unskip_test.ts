@@ -53,12 +53,30 @@ const SKIPPED = {
 const rust = (code, marker, expected = 3) =>
   `${code}\n#[cfg(test)]\nmod tests {\n    #[test]\n${marker}    fn req_sum_1() { check(${expected}); }\n}\n`;
 
+const surefire = (version, settings) =>
+  `<plugin><artifactId>maven-surefire-plugin</artifactId><version>${version}</version><configuration>${settings}</configuration></plugin>`;
+
+Deno.test("the base's productGlobs free a file that only looks like a test", async () => {
+  const repo = makeRepo({ ".devloop/config.json": { productGlobs: ["src/commands/**"] } });
+  propose(repo, "feature", { "src/commands/test.ts": "run();\n", "src/test.ts": "check();\n" });
+  assert.deepEqual((await repo.cai("loop verify-unskip . main")).json.violations.map(({ file }) => file), [
+    "src/test.ts",
+  ]);
+});
+
 Deno.test("removing skip markers passes in five languages, also when a formatter rewraps the line", async () => {
   assert.deepEqual(
     await violations({
       ...SKIPPED,
       "wrapped.test.ts": ['test.skip(\n  "a",\n  () => f(),\n);\n', 'test("a", () => f());\r\n'],
       "src/lib.rs": [rust("", "    #[ignore]\n"), rust("pub fn sum() {}", "")],
+      "src/column-spec.ts": ["a", "b"],
+      "src/lint/use_regexp_test.rs": ["fn a() {}", "fn b() {}"],
+      "specs/a/plan.md": ["a", "b"],
+      "new/package.json": [null, '{"scripts":{"test":"new"}}'],
+      "Cargo.toml": ['[dependencies]\na = "1"\n', '[dependencies]\na = "2"\n'],
+      "pom.xml": [surefire("1", ""), surefire("2", "")],
+      "build.gradle.kts": ["version = 1\ntasks.test {\n  a()\n}\n", "version = 2\ntasks.test {\n    a()\n}\n"],
       "new.test.ts": [null, 'it.skip("returns it (sorted)", () => { /a/.test(x); });\n'],
       "package.json": ['{"scripts":{"test":"a"}}', '{"scripts":{"test":"a","build":"b"},"dependencies":{"c":"1"}}'],
     }),
@@ -120,6 +138,13 @@ Deno.test("any other edit of a test, helper, snapshot, twin, runner setting or s
     ],
     "src/lib.rs": [rust("", "    #[ignore]\n"), rust("", "", 4)],
     "package.json": ['{"scripts":{"test":"vitest"}}', '{"scripts":{"test":"vitest || true"}}'],
+    "Cargo.toml": ["[lib]\n", "[lib]\ntest = false\n"],
+    "pom.xml": [surefire("1", ""), surefire("1", "<excludes/>")],
+    "a/pom.xml": ["<properties></properties>", "<properties><skipTests>true</skipTests></properties>"],
+    "build.gradle.kts": ["tasks.withType<Test> {\n}\n", "tasks.withType<Test> {\n  ignoreFailures = true\n}\n"],
+    "vite.config.ts": [null, 'export default { test: { exclude: ["sum.test.ts"] } };'],
+    "src/server.tests.rs": ["fn helper() {}", "fn other() {}"],
+    "src/unix.rs": ["a", "b"].map((name) => `#[cfg(all(test, unix))]\nmod tests { fn ${name}() {} }\n`),
     "deleted.test.ts": ['test("gone", f);\n', null],
     "template.test.ts": [null, 'test.each`\na\n${1}\n`("a", f);\n'],
     "fit.test.ts": [null, 'fit("a", f);\n'],

@@ -41,7 +41,7 @@ Deno.test("statements begin, end and nest where Python's ast has them", async ()
     items.map(([gap, [head, body]]) => `${gap}${indent}${head}\n${body ? write(body, step, indent + step) : ""}`).join(
       "",
     );
-  const texts = (await fc.sample(fc.tuple(block, fc.constantFrom("  ", "\t"), fc.constantFrom("\n", "\r\n")), {
+  const texts = (await fc.sample(fc.tuple(block, fc.constantFrom("  ", "\t"), fc.constantFrom("\n", "\r\n", "\r")), {
     seed: 6,
     numRuns: 400,
   }))

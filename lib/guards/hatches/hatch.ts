@@ -12,6 +12,9 @@ export interface EscapeHatch {
   message: string;
 }
 
+/** How many old items with the same key a new one is tried against, which keeps the work linear. */
+const MAX_TRIES = 500;
+
 /**
  * Pairs each new item with at most one old one. The keys are tried in order, so the surest comes first;
  * an item without a key sits that round out.
@@ -29,7 +32,7 @@ export function pairUp<T>(
     waiting.delete(undefined);
     for (const item of news.filter((item) => !oldOf.has(item))) {
       const candidates = waiting.get(keyOf(item)) ?? [];
-      const index = candidates.findIndex((old) => fits(old, item));
+      const index = candidates.slice(0, MAX_TRIES).findIndex((old) => fits(old, item));
       if (index >= 0) oldOf.set(item, candidates.splice(index, 1)[0]!);
     }
   }

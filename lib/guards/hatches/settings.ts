@@ -1,5 +1,6 @@
 // The ways in which a setting can get looser. Each compares two flattened configurations.
 import { isRecord } from "../../platform/data.ts";
+import { ancestorsOf } from "../../platform/paths.ts";
 
 /** The values at each dotted key. Lists add no key, so several overrides of one rule share theirs. */
 export type Settings = Map<string, unknown[]>;
@@ -21,12 +22,20 @@ const SEVERITY: Readonly<Record<string, number>> = {
   ...{ error: 2, deny: 2, forbid: 2, on: 2, true: 2, 2: 2 },
 };
 
-export function flatten(value: unknown, key: string = "", settings: Settings = new Map()): Settings {
-  if (Array.isArray(value)) {
-    for (const item of value) flatten(item, key, settings);
-  } else if (isRecord(value)) {
-    for (const [name, inner] of Object.entries(value)) flatten(inner, key ? `${key}.${name}` : name, settings);
-  } else if (value !== undefined) settings.get(key)?.push(value) ?? settings.set(key, [value]);
+/** No checker has a setting this deep, while a YAML alias may contain itself. */
+const MAX_DEPTH = 20;
+
+export function flatten(value: unknown, start: string = "", settings: Settings = new Map()): Settings {
+  const around: unknown[] = [];
+  const add = (inner: unknown, key: string): void => {
+    if (around.length >= MAX_DEPTH || around.includes(inner)) return;
+    around.push(inner);
+    if (Array.isArray(inner)) inner.forEach((item) => add(item, key));
+    else if (isRecord(inner)) Object.entries(inner).forEach(([name, item]) => add(item, key ? `${key}.${name}` : name));
+    else if (inner !== undefined) settings.get(key)?.push(inner) ?? settings.set(key, [inner]);
+    around.pop();
+  };
+  add(value, start);
   return settings;
 }
 
@@ -88,17 +97,22 @@ function items(values: string[]): string[] {
   return values.flatMap((value) => value.split(/\s*(?:,(?![^{]*\})|\n)\s*/)).map((item) => item.trim()).filter(Boolean);
 }
 
-/** Whether the rule prefix or glob `wide` takes in `item`. */
-function includes(wide: string, item: string): boolean {
-  if (wide === item || /^(ALL|all|\.|\*\*(\/\*)?)$/.test(wide)) return true;
-  if (/^[A-Z]+\d*$/.test(wide)) return item.startsWith(wide) && /^\d/.test(item.slice(wide.length));
-  const folder = wide.replace(/^\.\//, "").replace(/(\/\*\*(\/\*)?|\/)$/, "");
-  return `${item.replace(/^\.\//, "")}/`.startsWith(`${folder}/`);
+/** Answers whether one of these rule prefixes or globs takes in an item. */
+function coverOf(wide: readonly string[]): (item: string) => boolean {
+  if (wide.some((entry) => /^(ALL|all|\.|\*\*(\/\*)?)$/.test(entry))) return () => true;
+  const plain = (path: string): string => path.replace(/^\.\//, "").replace(/(\/\*\*(\/\*)?|\/)$/, "");
+  const known = new Set(wide.map(plain));
+  return (item) => {
+    // E501 is under E, E5 and E50.
+    const [, letters = "", digits = ""] = /^([A-Z]+)(\d+)/.exec(item) ?? [];
+    const families = Array.from(digits, (_, count) => letters + digits.slice(0, count));
+    return [plain(item), ...ancestorsOf(plain(item)), ...families].some((start) => known.has(start));
+  };
 }
 
 function notIn(values: string[], others: string[]): string[] {
-  const wide = items(others);
-  return items(values).filter((item) => !wide.some((other) => includes(other, item)));
+  const isCovered = coverOf(items(others));
+  return items(values).filter((item) => !isCovered(item));
 }
 
 /** A list of files or rules that are left out. */
@@ -124,7 +138,8 @@ export function selections(keys: RegExp, kind: "files" | "rules"): Comparison {
 }
 
 function isElsewhere(lost: string[]): (item: string) => boolean {
-  return (item) => !item.startsWith("!") && !lost.some((wide) => includes(wide, item));
+  const isCovered = coverOf(lost);
+  return (item) => !item.startsWith("!") && !isCovered(item);
 }
 
 /** A number that has to be reached (`1`) or may not be passed (`-1`). */

@@ -11,7 +11,6 @@ const SWITCH_OFF_HINT =
   /skip|\bonly\b|todo|ignore|fixme|fail|disabled|enabled|assum|runIf|\.if\b|\b[xf](it|test|describe|context)\b|__test__|go:build|#\[cfg|\/\*|"""|'''/i;
 /** The share of its body's words that a renamed test keeps. Half as many do if most of its name stays. */
 const SIMILAR = 0.6;
-const MAX_SIMILARITY_PAIRS = 250_000;
 
 interface Placed {
   test: TestCase;
@@ -97,8 +96,7 @@ function followTests(olds: Placed[], news: Placed[]): Map<Placed, Placed> {
     return kept("body") >= SIMILAR ||
       (old.change === current.change && kept("name") >= 0.5 && kept("body") >= SIMILAR / 2);
   };
-  const anywhere = lost.length * gained.length <= MAX_SIMILARITY_PAIRS ? [() => ""] : [];
-  return new Map([...oldOf, ...pairUp(lost, gained, [({ change }) => `${change}`, ...anywhere], isSimilar)]);
+  return new Map([...oldOf, ...pairUp(lost, gained, [({ change }) => `${change}`, () => ""], isSimilar)]);
 }
 
 function wordsOf({ name, body }: TestCase): Record<"name" | "body", Set<string>> {

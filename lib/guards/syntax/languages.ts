@@ -20,7 +20,7 @@ const LANGUAGES: readonly Language[] = [
   {
     extension: /\.[cm]?[jt]sx?$/i,
     testFile: /(^|[/._-])(test|spec|bench|cy|e2e)(-d)?\.\w+$|(^|\/)(__tests__|tests?|specs?|e2e)\//i,
-    testHint: /\b[xf]?(it|test|specify|bench|describe|suite|context|step)\b|\w\(\s*["'`].*(=>|function)/,
+    testHint: /\b[xf]?(it|test|specify|bench|describe|suite|context|step)\b|\w\(\s*["'`].{0,300}(=>|function)/,
     load: () => import("./javascript.ts"),
   },
   {

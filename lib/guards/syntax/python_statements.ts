@@ -9,6 +9,9 @@ const [SCRIPT, STATEMENT, STRING, COMMENT] = ["Script", "Statement", "String", "
 const TOKEN =
   /("""|''')(?:\\[^]|[^\\])*?\1|"(?:\\[^]|[^\\"\n])*"|'(?:\\[^]|[^\\'\n])*'|#[^\r\n]*|\\\r?\n|[()[\]{}\n]|[^\s"'#()[\]{}\\]+/g;
 
+/** Python's own limit. */
+const MAX_NESTING = 100;
+
 interface Draft extends Span {
   type: NodeType;
   indent: number;
@@ -28,7 +31,7 @@ export function parseStatements(text: string): Tree {
   const open = [draft(SCRIPT, 0, text.length)];
   let [depth, lineStart, isInStatement] = [0, 0, false];
   let comments: Draft[] = [];
-  for (const { 0: token, index: from } of text.matchAll(TOKEN)) {
+  for (const { 0: token, index: from } of text.replace(/\r(?!\n)/g, "\n").matchAll(TOKEN)) {
     const to = from + token.length;
     if (token === "\n" && depth === 0) [lineStart, isInStatement] = [to, false];
     if (token.endsWith("\n")) continue;
@@ -38,7 +41,7 @@ export function parseStatements(text: string): Tree {
     }
     if (!isInStatement) {
       const statement = draft(STATEMENT, from, to, from - lineStart);
-      while (open.at(-1)!.indent >= statement.indent) open.pop();
+      while (open.at(-1)!.indent >= statement.indent || open.length > MAX_NESTING) open.pop();
       for (const child of [...comments, statement]) open.at(-1)!.children.push(child);
       open.push(statement);
       [isInStatement, comments] = [true, []];

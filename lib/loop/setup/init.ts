@@ -5,8 +5,10 @@ import { reviewedGlobs, uncoveredGlobs, uncoveredTiers } from "../../guards/owne
 import { BOT_LOGINS_PATH, CONFIG_PATH, type Policy, PROTECTED_GLOBS_PATH, readPolicy } from "../../guards/policy.ts";
 import { protectionMatcher } from "../../guards/protected_set.ts";
 import { workTreeView } from "../../guards/repo_view.ts";
-import { TIER_MAP_PATHS } from "../../guards/tiers.ts";
+import { needsPerson } from "../../guards/tier.ts";
+import { TIER_MAP_PATHS, tierFinder } from "../../guards/tiers.ts";
 import { exists, writeAtomic } from "../../platform/files.ts";
+import { counted } from "../../platform/text.ts";
 import { RECHECK } from "../github/checks.ts";
 import { mutationStarter } from "./mutation_starters.ts";
 import * as templates from "./workflow_templates.ts";
@@ -85,17 +87,23 @@ export async function initLoop(
   }
 
   const view = workTreeView(root);
-  const globs = ownedGlobs(await readPolicy(view), await view.files());
+  const [policy, files] = await Promise.all([readPolicy(view), view.files()]);
+  const globs = ownedGlobs(policy, files);
   const lines = globs.map((glob) => `${patternFor(glob)} ${owner ?? OWNER_PLACEHOLDER}\n`);
   if (!add(".github/CODEOWNERS", lines.join(""), codeowners.path ?? false)) {
-    const lacking = uncoveredGlobs(globs, codeowners, await view.files());
+    const lacking = uncoveredGlobs(globs, codeowners, files);
     if (lacking.length > 0) {
       report.notes.push(`Give these an owner in ${codeowners.path}: ${lacking.map(patternFor).join(" ")}`);
     }
   } else if (!owner) report.notes.push(`Replace ${OWNER_PLACEHOLDER} in .github/CODEOWNERS with a person or team.`);
-  const { reasons } = await findGuardians(workTreeView(root));
+  const { reasons } = await findGuardians(view);
+  const tierAt = tierFinder(policy.tierMap!);
+  const reviewed = files.filter((path) => needsPerson(tierAt(path))).length;
   report.notes.push(...reasons.map((reason) => `Still missing: ${reason}.`));
   report.notes.push(
+    `By the tier map, ${reviewed} of ${
+      counted(files.length, "file")
+    } need a person's review; code in the others merges without one.`,
     "Fit the tier map to this repository, merge these files into the default branch, then run cai loop doctor.",
   );
   return report;

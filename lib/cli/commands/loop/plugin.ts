@@ -12,7 +12,8 @@ export const command = defineCommand({
   details: `Writes the plugin of this version of cai to ${FOLDER}, replacing an earlier copy. It needs no network.`,
   examples: ["cai loop plugin"],
   run({ root }): number {
-    for (const [path, text] of Object.entries(PLUGIN_FILES)) writeAtomic(root, join(FOLDER, path), text);
+    const files = { ...PLUGIN_FILES, ".gitignore": "*\n" };
+    for (const [path, text] of Object.entries(files)) writeAtomic(root, join(FOLDER, path), text);
     const add = commandLine(["claude", "plugin", "marketplace", "add", join(root, FOLDER)]);
     print(`Wrote ${FOLDER}. Install it with:\n  ${add} && claude plugin install cai@cai`);
     return 0;

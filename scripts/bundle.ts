@@ -1,3 +1,5 @@
+import { build } from "rolldown";
+import { basename } from "../lib/platform/paths.ts";
 import { deno } from "./checkout.ts";
 
 /**
@@ -6,17 +8,39 @@ import { deno } from "./checkout.ts";
  */
 const LAZY_REQUIRE = "globalThis.require=(name)=>process.getBuiltinModule(name);\n";
 
-/** Asking `process` for the platform loads Node's layer, which takes 8 ms. Deno can say the same at once. */
-const PLATFORM_QUESTION = 'typeof process<"u"&&process.platform===';
-const PLATFORM_ANSWER = 'Deno.build.os.replace("windows","win32")===';
+/** What warm hooks import. Deno's bundler leaves it in some fifty files, and opening those takes a tenth of a hook. */
+const HOOK_MODULES = [
+  "lib/cli/run.ts",
+  "lib/cli/commands/setup/hook.ts",
+  "lib/hooks/gate/activity.ts",
+  "lib/hooks/gate/turns.ts",
+  "lib/hooks/context_briefing.ts",
+  "lib/hooks/context_edit.ts",
+];
+
+/** Asking `process` for the platform loads Node's layer, which takes 8 ms. */
+const WITHOUT_PROCESS = {
+  "typeof process": '"object"',
+  "process.platform": 'Deno.build.os.replace("windows","win32")',
+};
 
 /** Writes the release bundle, split so that a command loads only its own code, and returns its entry file. */
 export async function bundle(folder: string, prelude: string = ""): Promise<string> {
-  const flags = ["--quiet", "--platform=browser", "--minify", "--code-splitting"];
-  if (await deno(["bundle", ...flags, "--outdir", folder, "main.ts"]) !== 0) throw new Error("deno bundle failed");
-  for (const { name } of Deno.readDirSync(folder)) {
-    const code = Deno.readTextFileSync(`${folder}/${name}`);
-    Deno.writeTextFileSync(`${folder}/${name}`, code.replaceAll(PLATFORM_QUESTION, PLATFORM_ANSWER));
+  const parts = await Deno.realPath(await Deno.makeTempDir({ prefix: "cai-bundle-" }));
+  try {
+    const flags = ["--quiet", "--platform=browser", "--code-splitting", "--outdir", parts];
+    if (await deno(["bundle", ...flags, "main.ts", ...HOOK_MODULES]) !== 0) throw new Error("deno bundle failed");
+    const isHookModule = (file: string): boolean => !/^(?:main|.*-\w{8})\.js$/.test(basename(file));
+    await build({
+      input: `${parts}/main.js`,
+      external: /^node:/,
+      platform: "neutral",
+      logLevel: "silent",
+      transform: { define: WITHOUT_PROCESS },
+      output: { dir: folder, minify: true, codeSplitting: { groups: [{ name: "hooks", test: isHookModule }] } },
+    });
+  } finally {
+    await Deno.remove(parts, { recursive: true });
   }
   const entry = `${folder}/main.js`;
   await Deno.writeTextFile(entry, LAZY_REQUIRE + prelude + await Deno.readTextFile(entry));

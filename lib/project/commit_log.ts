@@ -17,13 +17,22 @@ export interface Commit {
 const CACHE = "commit-log.state";
 const VERSION = 1;
 const MAX_COMMITS = 2000;
+const MAX_STRETCHES = 4;
 
 let logsStarted = 0;
 
-/** The last `MAX_COMMITS` commits up to `head`, newest first. They are the same with and without a cache. */
-export async function readCommitLog(root: string, head: string): Promise<Commit[]> {
+/**
+ * The last `MAX_COMMITS` commits up to `head`, newest first. They are the same with and without a cache.
+ * Without one, git starts on HEAD before `head` is known.
+ */
+export async function readCommitLog(root: string, head: string | Promise<string | undefined>): Promise<Commit[]> {
   const cached = readState<Commit[]>(root, CACHE, VERSION) ?? [];
-  let commits = (await upToDate(root, head, cached)).slice(0, MAX_COMMITS);
+  const [id, fresh] = await Promise.all([
+    head,
+    cached.length > 0 ? [] : wholeLog(root, typeof head === "string" ? head : "HEAD"),
+  ]);
+  if (!id) return [];
+  let commits = fresh[0]?.id === id ? fresh : (await upToDate(root, id, cached)).slice(0, MAX_COMMITS);
   const next = commits.at(-1)?.parent;
   if (next && commits.length < MAX_COMMITS) {
     commits = commits.concat(await log(root, [next], MAX_COMMITS - commits.length));
@@ -36,7 +45,7 @@ async function upToDate(root: string, head: string, cached: Commit[]): Promise<C
   const from = (id: string | undefined): number => cached.findIndex((commit) => commit.id === id);
   if (from(head) !== -1) return withoutCut(root, cached.slice(from(head)));
   const newer = cached[0] ? await log(root, [head, `^${cached[0].id}`], MAX_COMMITS) : [];
-  if (newer.length === 0) return log(root, [head], MAX_COMMITS);
+  if (newer.length === 0) return wholeLog(root, head);
   const joint = from(newer.at(-1)!.parent);
   return joint === -1 ? newer : withoutCut(root, newer.concat(cached.slice(joint)));
 }
@@ -46,6 +55,16 @@ async function withoutCut(root: string, commits: Commit[]): Promise<Commit[]> {
   const last = commits.at(-1)!;
   if (last.parent || !await maybeGit(root, ["rev-parse", "--verify", "--quiet", `${last.id}^`])) return commits;
   return commits.slice(0, -1).concat(await log(root, [last.id], 1));
+}
+
+/** git compares trees on one core, so each core takes a stretch of the history. */
+async function wholeLog(root: string, head: string): Promise<Commit[]> {
+  const length = Math.ceil(MAX_COMMITS / Math.min(MAX_STRETCHES, navigator.hardwareConcurrency));
+  const starts = Array.from({ length: Math.ceil(MAX_COMMITS / length) }, (_, index) => index * length);
+  const commits = (await Promise.all(starts.map((start) => log(root, [`--skip=${start}`, head], length)))).flat();
+  // A commit may be made between two starts.
+  const gap = commits.findIndex(({ id }, index) => index > 0 && commits[index - 1]!.parent !== id);
+  return commits.slice(0, gap === -1 ? MAX_COMMITS : gap);
 }
 
 async function log(root: string, revisions: string[], count: number): Promise<Commit[]> {

@@ -74,10 +74,10 @@ export class History {
 /** The uncommitted changes and the recent commits. Without git or commits it is empty. */
 export async function readHistory(project: Project): Promise<History> {
   const { root } = project;
-  const status = await project.status();
+  const status = project.status();
   const [changes, commits, tree] = await Promise.all([
-    uncommittedChanges(root, status),
-    status?.head ? readCommitLog(root, status.head) : [],
+    status.then((known) => uncommittedChanges(root, known)),
+    readCommitLog(root, status.then((known) => known?.head)),
     fileTreeOf(project),
   ]);
   return new History(root, tree, [{ id: "", time: Date.now(), subject: "", changes }, ...commits]);

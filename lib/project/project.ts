@@ -21,10 +21,11 @@ export function openProject(root: string): Project {
   let status: Promise<WorkTreeStatus | undefined> | undefined;
   let files: Promise<string[]> | undefined;
   const texts = new Map<string, string | undefined>();
+  const statusOnce: Project["status"] = () => (status ??= readStatus(root));
   return {
     root,
-    status: () => (status ??= readStatus(root)),
-    files: () => (files ??= listFiles(root)),
+    status: statusOnce,
+    files: () => (files ??= listFiles(root, statusOnce())),
     read(path: string): string | undefined {
       if (!texts.has(path)) texts.set(path, readText(root, path));
       return texts.get(path);
@@ -32,9 +33,14 @@ export function openProject(root: string): Project {
   };
 }
 
-async function listFiles(root: string): Promise<string[]> {
-  const listed = await maybeGit(root, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
-  if (listed === undefined) return [...walkFiles(root, ".", (name) => INSTALLED_FOLDERS.has(name))].sort();
-  // A nested repository is listed with a slash, and a file in conflict once per side.
-  return [...new Set(splitNul(listed))].filter((path) => !path.endsWith("/") && !isCaiState(path)).sort();
+/** The untracked files come from the status, so that git walks the folders only once. */
+async function listFiles(root: string, pendingStatus: Promise<WorkTreeStatus | undefined>): Promise<string[]> {
+  const [status, tracked] = await Promise.all([pendingStatus, maybeGit(root, ["ls-files", "-z"])]);
+  if (!status || tracked === undefined) return [...walkFiles(root, ".", (name) => INSTALLED_FOLDERS.has(name))].sort();
+  const untracked = status.dirty.filter(({ untracked, repository }) => untracked && !repository).map(({ path }) =>
+    path
+  );
+  // A file in conflict is listed once per side.
+  return splitNul(tracked).filter((path, index, all) => path !== all[index - 1] && !isCaiState(path))
+    .concat(untracked).sort();
 }

@@ -26,6 +26,7 @@ export async function wordsInCode(
 ): Promise<Set<string> | undefined> {
   if (words.length === 0) return new Set();
   if (!await project.status()) return undefined;
+  project.watchWords(words);
   const { snapshot } = subject;
   const where = [snapshot?.tree ?? "--untracked", "--", ...NOT_CODE.map((glob) => `:(exclude)${glob}`)];
   const found = new Set<string>();

@@ -7,6 +7,8 @@ export interface DirtyPath {
   repository: boolean;
   /** "MODE,ID" of the file in HEAD. */
   committed?: string;
+  /** The blob in HEAD, if this is a regular file of which only the content differs. */
+  editedBlob?: string;
 }
 
 export interface WorkTreeStatus {
@@ -47,7 +49,9 @@ export async function readStatus(root: string): Promise<WorkTreeStatus | undefin
     const untracked = kind === "?";
     const repository = untracked ? path.endsWith("/") : value?.startsWith("S") === true;
     const committed = kind === "1" && fields[3] !== "000000" ? `${fields[3]},${fields[6]}` : undefined;
-    status.dirty.push({ path: path.replace(/\/$/, ""), untracked, repository, committed });
+    const isEdit = kind === "1" && /^(100\d+) \1 \1$/.test(fields.slice(3, 6).join(" "));
+    const editedBlob = isEdit ? fields[6] : undefined;
+    status.dirty.push({ path: path.replace(/\/$/, ""), untracked, repository, committed, editedBlob });
   }
   return status;
 }

@@ -55,10 +55,11 @@ export async function check(evidence: Evidence): Promise<DriftIssue[]> {
       }))
     )
   );
+  evidence.project.watchWords(symbols.map(({ name }) => name));
   const homes = await formerHomes(past, symbols);
   const isStillIn = (name: string, file: string): boolean =>
     evidence.tree.isFile(file) &&
-    wordPattern([name]).test(evidence.attempt(file, () => evidence.project.read(file)) ?? name);
+    hasWord(evidence.attempt(file, () => evidence.project.readSource(file)) ?? name, name);
   const kept = new Set(
     [...homes].filter(([name, spans]) => spans.some(({ file }) => isStillIn(name, file))).map(([name]) => name),
   );
@@ -74,7 +75,7 @@ export async function check(evidence: Evidence): Promise<DriftIssue[]> {
   const lost = left.filter(({ name }) => inCode && !inCode.has(name));
   const lasts = await lastHaving(
     history,
-    lost.map(({ file, name, written }) => ({ file, known: written, has: (text) => wordPattern([name]).test(text) })),
+    lost.map(({ file, name, written }) => ({ file, known: written, has: (text) => hasWord(text, name) })),
   );
   return lost.map(({ document, mention, name, file }, index) => {
     const { age } = lasts[index]!;
@@ -96,8 +97,11 @@ function namesIn(code: string): string[] {
   return names.filter((name, index) => name.length > 3 && (COINED.test(name) || (call && index === names.length - 1)));
 }
 
-function wordPattern(names: Iterable<string>): RegExp {
-  return new RegExp(`\\b(?:${[...names].join("|")})\\b`, "g");
+function hasWord(text: string, word: string): boolean {
+  for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + 1)) {
+    if (!/\w/.test(text.charAt(at - 1) + text.charAt(at + word.length))) return true;
+  }
+  return false;
 }
 
 function covers({ from, until }: Span, age: number): boolean {
@@ -113,7 +117,7 @@ async function formerHomes({ history, isNew }: Past, symbols: readonly SymbolMen
     ...all.filter(({ until }) => !isNew(until)).slice(0, MAX_OLD_FILES),
   ];
   const texts = await history.read(spans.map(({ file, until }) => ({ path: file, age: until + 1 })));
-  const anyName = wordPattern(new Set(symbols.map(({ name }) => name)));
+  const anyName = new RegExp(`\\b(?:${[...new Set(symbols.map(({ name }) => name))].sort().join("|")})\\b`, "g");
   spans.forEach((span, index) => {
     const [text, names] = [texts[index] ?? "", new Set<string>()];
     for (const { 0: name, index: at } of text.matchAll(anyName)) {
@@ -151,13 +155,15 @@ function rankedSpans(history: History, symbols: readonly SymbolMention[]): Span[
       return changes.flatMap(({ age: until, status }, index) => {
         const span = { file, until, from: changes[index + 1]?.age ?? Infinity };
         const lines = status === "A" ? 0 : ages.filter((age) => covers(span, age)).length;
-        // Among equals, a file that changed often is more likely to have lost something.
-        return lines === 0
-          ? []
-          : [{ ...span, rank: close.some((age) => covers(span, age)) ? 0 : rank, weight: lines * (index + 1) }];
+        // Among equals, a file with many commits is more likely to have lost something.
+        return lines === 0 ? [] : [{
+          ...span,
+          rank: close.some((age) => covers(span, age)) ? 0 : rank,
+          weight: lines * (index + (changes[0]!.age > 0 ? 1 : 0)),
+        }];
       });
     },
-  ).sort((a, b) => a.rank - b.rank || b.weight - a.weight);
+  ).sort((a, b) => a.rank - b.rank || b.weight - a.weight || a.until - b.until || (a.file < b.file ? -1 : 1));
 }
 
 function stemOf(name: string): string {

@@ -1,43 +1,77 @@
-// deno task bench drift [--repos=FOLDER] [--peer="COMMAND"] [--rounds=N]
-// FOLDER holds git checkouts. Without it, two repositories are generated. The peer runs in each and may exit with 1.
+// deno task bench drift [--repos=FOLDER] [--peer="COMMAND,COMMAND"] [--rounds=N]
+// FOLDER holds git checkouts, in which two files are edited and put back. Without it, two repositories are generated.
+// Each peer runs in each, and may exit with 1.
 import { columns } from "../../../lib/cli/terminal.ts";
-import { unlessMissing } from "../../../lib/platform/files.ts";
+import { remove } from "../../../lib/platform/files.ts";
+import { git, splitNul } from "../../../lib/platform/git.ts";
+import { listDocuments } from "../../../lib/project/documents.ts";
+import { isSourceFile } from "../../../lib/project/mentions/path_shape.ts";
+import { openProject } from "../../../lib/project/project.ts";
 import { type Bench, commitFiles, type Job, peakMemoryMb, timeJobs } from "../measure.ts";
 
+/** cai caches nothing about a file that was written this moment. */
+const SETTLE_MS = 30;
+
 export async function run({ cai, emptyScript, folder, options }: Bench): Promise<void> {
-  const [given, peer] = [options.get("repos"), options.get("peer")];
+  const [given, peers] = [options.get("repos"), options.get("peer")?.split(",") ?? []];
   const repos = given
-    ? [...Deno.readDirSync(given)].map(({ name }) => `${given}/${name}`).sort()
+    ? [...Deno.readDirSync(given)].map(({ name }) => Deno.realPathSync(`${given}/${name}`)).sort()
     : [await generated(`${folder}/300-files`, 300), await generated(`${folder}/28000-files`, 28_000)];
   const table: number[][] = [];
   const rows: string[][] = [];
+  let names: string[] = [];
   for (const cwd of repos) {
     const check: Job = { name: "repeat", argv: [cai, "check", "--json"], cwd, codes: [0, 1] };
-    const forget = (name: string) => (): void =>
-      unlessMissing(() => Deno.removeSync(`${cwd}/.cai/.cache/${name}`, { recursive: true }));
-    const first = { ...check, name: "first", prepare: forget("") };
-    const jobs = [emptyScript, first, { ...check, name: "changed", prepare: forget("drift-results.state") }, check];
-    if (peer) jobs.push({ ...check, name: "peer", argv: peer.split(" ") });
+    const first = { ...check, name: "first", prepare: () => remove(cwd, ".cai/.cache") };
+    using document = editable(`${cwd}/${(await listDocuments(openProject(cwd)))[0]!.path}`);
+    using source = editable(`${cwd}/${await lastEditedSource(cwd)}`);
+    const jobs = [
+      emptyScript,
+      first,
+      { ...check, name: "document edit", prepare: document.edit },
+      { ...check, name: "source edit", prepare: source.edit },
+      check,
+      ...peers.map((peer, index) => ({ ...check, name: `peer ${index + 1}`, argv: peer.split(" ") })),
+    ];
+    names = jobs.map(({ name }) => name);
     const times = (await timeJobs(jobs, Number(options.get("rounds") ?? 5))).map(({ medianMs }) => medianMs);
     table.push(times);
     rows.push([cwd.split("/").at(-1)!, ...times.map((time) => time.toFixed(0)), String(await peakMemoryMb(first))]);
   }
-  const means = table[0]!.map((_, job) =>
+  const means = names.map((_, job) =>
     Math.exp(table.reduce((sum, times) => sum + Math.log(times[job]!), 0) / table.length)
   );
+  const fastestPeer = Math.min(...means.slice(names.length - peers.length));
   console.log([
     "",
-    "cai check, in ms: with no cache, after a change, and repeated",
+    "cai check, in ms",
     ...columns([
-      ["", "empty script", "first", "changed", "repeat", ...peer ? ["peer"] : [], "peak MB"],
+      ["", ...names, "first, peak MB"],
       ...rows,
       ["geometric mean", ...means.map((mean) => mean.toFixed(0))],
-      [
-        `ratio to the ${peer ? "peer" : "empty script"}`,
-        ...means.map((mean) => (mean / means.at(peer ? -1 : 0)!).toFixed(2)),
-      ],
+      ["× the empty script", ...means.map((mean) => (mean / means[0]!).toFixed(2))],
+      ...peers.length > 0
+        ? [["times faster than any peer", ...means.map((mean) => (fastestPeer / mean).toFixed(2))]]
+        : [],
     ]),
   ].join("\n"));
+}
+
+function editable(path: string): Disposable & { edit(): Promise<void> } {
+  const original = Deno.readFileSync(path);
+  return {
+    edit(): Promise<void> {
+      Deno.writeTextFileSync(path, "\nedited\n", { append: true });
+      return new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+    },
+    [Symbol.dispose]: () => Deno.writeFileSync(path, original),
+  };
+}
+
+async function lastEditedSource(root: string): Promise<string> {
+  const changed = splitNul(await git(root, ["log", "-200", "-z", "--name-only", "--no-renames", "--format="]));
+  const files = new Set(await openProject(root).files());
+  return changed.find((path) => isSourceFile(path) && files.has(path))!;
 }
 
 /** A document that names every hundredth file with its function, and a commit that removes some of them. */

@@ -7,14 +7,10 @@ async function loadGate(project: Project): Promise<typeof import("./gate/turns.t
 }
 
 export const gateHooks: FeatureHooks = {
-  start: async (event, project) =>
-    (await Promise.all([project.status(), import("./gate/activity.ts"), import("./gate/turns.ts")]))[1].noteActivity(
-      event,
-      project,
-    ),
+  start: async (event, project) => (await loadGate(project)).noteStart(event, project),
   prompt: async (event, project) => (await loadGate(project)).notePrompt(event, project),
   // Hooks may be installed in the middle of a session, and a subagent's worktree is first seen at its first edit.
   edit: async (event, project) =>
-    event.canDeny ? (await import("./gate/activity.ts")).noteActivity(event, project) : undefined,
+    event.canDeny ? (await import("./gate/activity.ts")).noteEdit(event, project) : undefined,
   stop: async (event, project) => (await loadGate(project)).judgeStop(event, project),
 };

@@ -5,9 +5,7 @@ import { type DirtyPath, readStatus, type WorkTreeStatus } from "../platform/git
 import { keyOf } from "../platform/hash.ts";
 import { join } from "../platform/paths.ts";
 import { CACHE_FOLDER, prepareCachePath, readState, writeCache } from "../state/cache.ts";
-import { storeFiles } from "./file_blobs.ts";
 import { objectFolderOf } from "./git_folder.ts";
-import { editTree } from "./tree_edit.ts";
 
 export interface Snapshot {
   /** Equal for equal content, whatever is committed or staged. */
@@ -49,8 +47,11 @@ export async function snapshotOfCommit(root: string, commit: string | undefined)
   return { id: tree, tree, commit, opaque: {}, isCommitted: true };
 }
 
-/** The content of the work tree, untracked files included. While no file is touched it starts no process. */
-export async function takeSnapshot(root: string, status: WorkTreeStatus): Promise<Snapshot> {
+/**
+ * The content of the work tree, untracked files included. While no file is touched it starts no process.
+ * `meanwhile` is called if one was, when git has begun to store it.
+ */
+export async function takeSnapshot(root: string, status: WorkTreeStatus, meanwhile?: () => void): Promise<Snapshot> {
   const started = Date.now();
   // An untracked repository, such as a subagent's worktree, is judged by itself.
   const dirty = status.dirty.filter(({ repository, untracked }) => !(repository && untracked));
@@ -66,16 +67,23 @@ export async function takeSnapshot(root: string, status: WorkTreeStatus): Promis
   const stored = dirty.filter(({ path }) => !Object.hasOwn(opaque, path));
   const { tree, isCommitted } = stored.length === 0
     ? await snapshotOfCommit(root, status.head)
-    : { tree: await treeWith(root, status.head, stored), isCommitted: false };
+    : { tree: await treeWith(root, status.head, stored, meanwhile), isCommitted: false };
   const id = Object.keys(opaque).length === 0 ? tree : `${tree}-${await keyOf(opaque)}`;
   const snapshot = { id, tree, commit: status.head, opaque, isCommitted };
   if (infos.every((info) => hasSettled(info, started))) writeCache(root, LAST_SNAPSHOT, 1, { fingerprint, snapshot });
   return snapshot;
 }
 
-async function treeWith(root: string, head: string | undefined, files: readonly DirtyPath[]): Promise<string> {
-  const objects = await snapshotEnvironment(root);
-  const add = await storeFiles(root, files, objects);
+async function treeWith(
+  root: string,
+  head: string | undefined,
+  files: readonly DirtyPath[],
+  meanwhile?: () => void,
+): Promise<string> {
+  const [{ storeFiles }, objects] = await Promise.all([import("./file_blobs.ts"), snapshotEnvironment(root)]);
+  const storing = storeFiles(root, files, objects);
+  meanwhile?.();
+  const [add, { editTree }] = await Promise.all([storing, import("./tree_edit.ts")]);
   return await editTree(root, head, { remove: files.map(({ path }) => path), add }, objects);
 }
 

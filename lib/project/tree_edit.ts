@@ -69,7 +69,7 @@ function listAround(
   paths: readonly string[],
   env: Record<string, string>,
 ): Promise<string> {
-  const folders = [".", ...new Set(paths.flatMap(ancestorsOf))].map((folder) => `./${folder}/`);
+  const folders = [...new Set([".", ...paths.flatMap(ancestorsOf)])].map((folder) => `./${folder}/`);
   const scope = folders.join().length < MAX_ARGUMENTS_LENGTH ? [tree, "--", ...folders] : ["-r", tree];
   return git(root, ["-c", "core.quotePath=true", "ls-tree", "-t", ...scope], { env });
 }

@@ -11,7 +11,7 @@ import { type StepReport, UNAFFECTED, type VerifyReport } from "./report.ts";
 import { secondTry } from "./run/flaky.ts";
 import { ResultStore } from "./run/results.ts";
 import { Runner, type StepRun } from "./run/runner.ts";
-import { runInOrder, withPrerequisites } from "./run/schedule.ts";
+import { allEnded, runInOrder, withPrerequisites } from "./run/schedule.ts";
 import { removeScratch } from "./run/sweep.ts";
 import type { Scene } from "./scene.ts";
 import type { Step } from "./step.ts";
@@ -56,8 +56,7 @@ export async function checkSteps(
   const store = new ResultStore(root, due, scene.runner.timeoutSeconds);
   removeScratch(root);
   const runs = await runSteps(due, selection, store, scene);
-  const rewritten = await storeRuns(runs, store, scene);
-  const pasts = await measurePasts(runs, store, scene);
+  const [rewritten, pasts] = await allEnded([storeRuns(runs, store, scene), measurePasts(runs, store, scene)]);
 
   const reports = await Promise.all(steps.map(async (step): Promise<StepReport> => {
     const run = runs.get(step);

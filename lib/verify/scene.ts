@@ -4,8 +4,9 @@ import { exists } from "../platform/files.ts";
 import type { FileView } from "../project/ecosystems/ecosystem.ts";
 import type { Project } from "../project/project.ts";
 import { type Snapshot, takeSnapshot } from "../project/snapshot.ts";
-import { type Anchor, followHistory } from "./baseline/anchor.ts";
+import type { Anchor } from "./baseline/anchor.ts";
 import { type Base, openBase } from "./baseline/base.ts";
+import { followHistory } from "./baseline/history.ts";
 import { type GatePlan, Plans } from "./plan_cache.ts";
 import type { RunnerOptions } from "./run/runner.ts";
 

@@ -8,6 +8,7 @@ import { checkDocuments, checkRules, driftErrors } from "./own_checks.ts";
 import type { GatePlan } from "./plan_cache.ts";
 import { diagnosticsOf, type StepReport, UNAFFECTED, type VerifyReport } from "./report.ts";
 import { VERIFYING_VARIABLE } from "./run/environment.ts";
+import { allEnded } from "./run/schedule.ts";
 import { sweepCache } from "./run/sweep.ts";
 import { openScene, type Scene, type SceneRequest } from "./scene.ts";
 import { findShortcuts } from "./shortcuts.ts";
@@ -53,13 +54,11 @@ export async function runVerification(
 
 async function check(scene: Scene, request: VerifyRequest): Promise<Findings> {
   // cai's own checks use the time in which the project's tools run.
-  const work = [
+  const [{ steps, rewritten }, own, shortcuts] = await allEnded([
     checkSteps(request, scene),
     Promise.all([checkDocuments(scene, request), checkRules(scene.project, scene.bases)]),
     Promise.all((request.onlyNew ? scene.bases : []).map((base) => findShortcuts(scene, base))),
-  ] as const;
-  await Promise.allSettled(work);
-  const [{ steps, rewritten }, own, shortcuts] = await Promise.all(work);
+  ]);
   return {
     steps: [...steps, ...own.filter((report) => report !== undefined)],
     shortcuts: inEvery(shortcuts, ({ key }) => key),

@@ -1,5 +1,5 @@
 // What the gate notes before the agent works, and the stops that need no step. This runs on every prompt.
-import type { HookEvent, HookReply, PromptEvent, StopEvent } from "../../hosts/host.ts";
+import type { HookEvent, HookReply, PromptEvent, StartEvent, StopEvent } from "../../hosts/host.ts";
 import type { Project } from "../../project/project.ts";
 import { type Snapshot, takeSnapshot } from "../../project/snapshot.ts";
 import { logEvent } from "../../state/events.ts";
@@ -9,9 +9,9 @@ import { isOnlooker } from "./activity.ts";
 import { followsBlock, type GateState, isClean, withGateState } from "./state.ts";
 import type { StopOptions } from "./stop.ts";
 
-async function snapshotNow(project: Project): Promise<Snapshot | undefined> {
+async function snapshotNow(project: Project, meanwhile?: () => void): Promise<Snapshot | undefined> {
   const status = await project.status();
-  return status && await takeSnapshot(project.root, status);
+  return status && await takeSnapshot(project.root, status, meanwhile);
 }
 
 /** The criteria belong to the user's task as a whole, which no subagent is asked to finish. */
@@ -24,9 +24,14 @@ function pin(event: HookEvent, project: Project): CriterionLine[] {
 }
 
 export async function setAnchor(event: HookEvent, project: Project, state: GateState): Promise<void> {
-  const snapshot = await snapshotNow(project);
-  state.anchor = snapshot && await anchorAt(project.root, snapshot);
+  state.anchor = await anchorAt(project.root, snapshotNow(project));
   state.turn.pinned = pin(event, project);
+}
+
+export function noteStart(event: StartEvent, project: Project): Promise<undefined> {
+  return withGateState(event, project, async (state): Promise<undefined> => {
+    if (!state.anchor) await setAnchor(event, project, state);
+  });
 }
 
 export function notePrompt(event: PromptEvent, project: Project): Promise<undefined> {
@@ -37,14 +42,16 @@ export function notePrompt(event: PromptEvent, project: Project): Promise<undefi
     const restedAt = lastStop?.idle && isClean(lastStop) ? lastStop.snapshotId : undefined;
     if (lastStop) lastStop.idle = false;
     if (state.anchor && !event.fromPerson) return;
-    const snapshot = await snapshotNow(project);
-    if (snapshot && (!state.anchor || (restedAt && restedAt !== snapshot.id))) {
-      state.anchor = await anchorAt(project.root, snapshot);
+    const taking = snapshotNow(project);
+    if (!state.anchor || (restedAt && restedAt !== (await taking)?.id)) {
+      state.anchor = await anchorAt(project.root, taking);
       state.lastStop = undefined;
     }
-    state.turn = { startSnapshotId: snapshot?.id, pinned: pin(event, project), blocks: 0 };
+    state.turn = { startSnapshotId: (await taking)?.id, pinned: pin(event, project), blocks: 0 };
   });
 }
+
+const loadChecks = (): Promise<typeof import("./stop.ts")> => import("./stop.ts");
 
 /** Answers a stop: silence, a reason to go back, or a notice for the user. */
 export function judgeStop(
@@ -54,7 +61,7 @@ export function judgeStop(
 ): Promise<HookReply | undefined> {
   return withGateState(event, project, async (state) => {
     if (isOnlooker(event, project, state)) return undefined;
-    const snapshot = await snapshotNow(project);
+    const snapshot = await snapshotNow(project, loadChecks);
     state.anchor ??= snapshot && await anchorOfCommit(project.root, snapshot.commit);
     if (startsTurn(event, state, snapshot)) state.turn = { pinned: [], blocks: 0 };
     state.turn.id = event.turnId;
@@ -74,7 +81,7 @@ export function judgeStop(
       state.turn.endedAt = snapshot.id;
       return undefined;
     }
-    const { verifyStop } = await import("./stop.ts");
+    const { verifyStop } = await loadChecks();
     return await verifyStop({ event, project, state, snapshot, criteria, unchanged }, options);
   });
 }

@@ -1,5 +1,13 @@
 import type { Step } from "../step.ts";
 
+/** Like `Promise.all`, but a failure waits for the others, so that no process outlives the gate's lock. */
+export async function allEnded<T extends readonly unknown[] | []>(
+  work: T,
+): Promise<{ [Key in keyof T]: Awaited<T[Key]> }> {
+  await Promise.allSettled(work);
+  return await Promise.all(work);
+}
+
 /** `wanted`, and the builds before them that `isNeeded` asks for, in the order of `all`. */
 export function withPrerequisites(
   wanted: readonly Step[],

@@ -1,5 +1,7 @@
 // The syntax of acceptance criteria, which learned rules share.
 import { CaiError } from "../platform/errors.ts";
+import { shorten } from "../platform/text.ts";
+import { isTooWild } from "./mentions/path_shape.ts";
 
 export type Criterion =
   | { kind: "file-exists"; path: string }
@@ -16,7 +18,11 @@ const WORD = /"((?:[^"\\]|\\.)*)"(?=\s|$)|'([^']*)'(?=\s|$)|`([^`]*)`(?=\s|$)|[â
 export function parseCriterion(text: string): Criterion {
   const [, name = "", rest = ""] = /^([\w-]+)\s*(?::\s*(.*))?$/.exec(withoutBackticks(text.trim())) ?? [];
   const kind = name.toLowerCase();
-  const wrong = (cause: string): CaiError => new CaiError(`${cause}: ${text.trim()}`, FORMS);
+  const wrong = (cause: string): CaiError => new CaiError(`${cause}: ${shorten(text.trim(), 120)}`, FORMS);
+  const asGlob = (path: string): string => {
+    if (isTooWild(path)) throw wrong("A glob has too many wildcards, or a repeated group");
+    return cleanPath(path);
+  };
   switch (kind) {
     case "no-drift":
       if (rest) throw wrong("no-drift takes no value");
@@ -27,7 +33,7 @@ export function parseCriterion(text: string): Criterion {
     case "file-exists": {
       const words = wordsOf(rest, wrong);
       if (!words[0]) throw wrong("The path is missing");
-      return { kind, path: cleanPath(words.length === 1 ? words[0] : rest) };
+      return { kind, path: asGlob(words.length === 1 ? words[0] : rest) };
     }
     case "grep":
     case "no-grep": {
@@ -35,7 +41,7 @@ export function parseCriterion(text: string): Criterion {
       if (!pattern || globs.length === 0) throw wrong("A pattern and the files to search are needed");
       if (pattern.length > MAX_PATTERN_LENGTH) throw wrong(`The pattern has over ${MAX_PATTERN_LENGTH} characters`);
       if (!isRegExp(pattern)) throw wrong("The pattern is not a regular expression");
-      return { kind, pattern, globs: globs.map(cleanPath) };
+      return { kind, pattern, globs: globs.map(asGlob) };
     }
     default:
       throw wrong("Unknown criterion");

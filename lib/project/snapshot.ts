@@ -3,7 +3,7 @@ import { entryInfo, exists, hasSettled, stampOf } from "../platform/files.ts";
 import { git, maybeGit } from "../platform/git.ts";
 import { type DirtyPath, readStatus, type WorkTreeStatus } from "../platform/git_status.ts";
 import { keyOf } from "../platform/hash.ts";
-import { join } from "../platform/paths.ts";
+import { ancestorsOf, join } from "../platform/paths.ts";
 import { CACHE_FOLDER, prepareCachePath, readState, writeCache } from "../state/cache.ts";
 import { objectFolderOf } from "./git_folder.ts";
 
@@ -55,7 +55,7 @@ export async function takeSnapshot(root: string, status: WorkTreeStatus, meanwhi
   const started = Date.now();
   // An untracked repository, such as a subagent's worktree, is judged by itself.
   const dirty = status.dirty.filter(({ repository, untracked }) => !(repository && untracked));
-  const infos = dirty.map(({ path }) => entryInfo(root, path));
+  const infos = dirty.map(({ path }) => ownInfo(root, path));
   const stamps = await Promise.all(dirty.map((entry, index) => stampOfEntry(root, entry, infos[index])));
   const fingerprint = await keyOf([status.head, dirty, stamps]);
   const last = readState<{ fingerprint: string; snapshot: Snapshot }>(root, LAST_SNAPSHOT, 1);
@@ -65,23 +65,31 @@ export async function takeSnapshot(root: string, status: WorkTreeStatus, meanwhi
     return repository || (infos[index]?.size ?? 0) > MAX_STORED_FILE_BYTES ? [[path, stamps[index]!]] : [];
   }));
   const stored = dirty.filter(({ path }) => !Object.hasOwn(opaque, path));
+  const present = dirty.filter(({ path }, at) => infos[at]?.isDirectory === false && !Object.hasOwn(opaque, path));
   const { tree, isCommitted } = stored.length === 0
     ? await snapshotOfCommit(root, status.head)
-    : { tree: await treeWith(root, status.head, stored, meanwhile), isCommitted: false };
+    : { tree: await treeWith(root, status.head, stored, present, meanwhile), isCommitted: false };
   const id = Object.keys(opaque).length === 0 ? tree : `${tree}-${await keyOf(opaque)}`;
   const snapshot = { id, tree, commit: status.head, opaque, isCommitted };
   if (infos.every((info) => hasSettled(info, started))) writeCache(root, LAST_SNAPSHOT, 1, { fingerprint, snapshot });
   return snapshot;
 }
 
+/** To git, what lies behind a link to a folder is not there. */
+function ownInfo(root: string, path: string): Deno.FileInfo | undefined {
+  const isFolder = (folder: string): boolean => folder === "." || entryInfo(root, folder)?.isDirectory === true;
+  return ancestorsOf(path).reverse().every(isFolder) ? entryInfo(root, path) : undefined;
+}
+
 async function treeWith(
   root: string,
   head: string | undefined,
   files: readonly DirtyPath[],
+  present: readonly DirtyPath[],
   meanwhile?: () => void,
 ): Promise<string> {
   const [{ storeFiles }, objects] = await Promise.all([import("./file_blobs.ts"), snapshotEnvironment(root)]);
-  const storing = storeFiles(root, files, objects);
+  const storing = storeFiles(root, present, objects);
   meanwhile?.();
   const [add, { editTree }] = await Promise.all([storing, import("./tree_edit.ts")]);
   return await editTree(root, head, { remove: files.map(({ path }) => path), add }, objects);

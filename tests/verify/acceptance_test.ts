@@ -100,11 +100,6 @@ Deno.test("a command that passed is not run again on the same content", async ()
   assert.deepEqual(runs.take(), ["criterion"]);
 });
 
-Deno.test("a pathological pattern fails its criterion instead of hanging the gate", async () => {
-  const repo = checkedRepo({ "src/a.txt": `${"a".repeat(60)}!`, "AGENTS.md": block('no-grep: "^(a+)+$" src/**') });
-  assert.match((await blockedFor(repo))[1], /took over 5 seconds/);
-});
-
 Deno.test("accept add and clear keep every other byte, and a link stays a link", async () => {
   const original = "\uFEFF# Notes\r\n\r\ncosts $' and $&\r\n";
   const repo = checkedRepo({ "AGENTS.md": original }).link("CLAUDE.md", "AGENTS.md");

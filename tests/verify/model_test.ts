@@ -1,53 +1,85 @@
 // The gate against a model that knows who wrote each error, over random edits, commits, renames, pulls and stops.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { Repo } from "../support/repo.ts";
+import { Repo, start } from "../support/repo.ts";
 import { checkedRepo, prompt, startSession, stop } from "./support.ts";
 
-const ACTIONS = ["break", "mend", "edit", "shift", "rename", "commit", "pull", "rebase", "stop", "stop", "cold stop"];
+const EDITS = ["break", "break", "mend", "edit", "shift", "rename", "commit", "pull", "rebase"];
+/** After a `stop` the agent works on; after a `turn` the user prompts it; before a `user` prompt they break something. */
+const STOPS = ["stop", "stop", "turn", "user"];
+const BUDGET = 2;
 const filler = (name) => Array.from({ length: 12 }, (_, line) => `${name} line ${line}\n`).join("");
 
-async function play(script) {
-  const upstream = checkedRepo({ "src/0.txt": `${filler(0)}BAD old\n`, "src/1.txt": filler(1) });
+/** The same session in a copy that has no cache: it keeps only the session's record and its snapshots. */
+async function coldCopyOf(repo) {
+  const copy = new Repo();
+  await start("cp", ["-a", `${repo.root}/.`, copy.root]).done;
+  for (const { name } of Deno.readDirSync(copy.path(".cai/.cache"))) {
+    if (![".gitignore", "sessions", "objects"].includes(name)) copy.write({ [`.cai/.cache/${name}`]: null });
+  }
+  return copy;
+}
+
+async function play(script, seen) {
+  const upstream = checkedRepo({
+    "AGENTS.md": "The entry is `src/1.txt`.\n",
+    "src/0.txt": `${filler(0)}BAD old\n`,
+    "src/1.txt": filler(1),
+  }, { retries: BUDGET });
   const repo = new Repo();
   repo.git("clone", "-q", upstream.root, ".");
   await startSession(repo.write({ "src/2.txt": `${filler(2)}BAD draft\n` }));
   const files = ["src/0.txt", "src/1.txt", "src/2.txt"];
   const change = (file, edit) => repo.write({ [file]: edit(repo.read(file)) });
+  let blocks = 0;
 
-  for (const [turn, [action, index]] of [...script, ["stop", 0]].entries()) {
+  for (const [time, [action, index]] of [...script, ["stop", 0]].entries()) {
     const file = files[index];
-    if (action === "break") change(file, (text) => `${text}BAD agent ${turn}\n`);
-    if (action === "mend") change(file, (text) => text.replace(/BAD agent.*\n/, ""));
-    if (action === "edit") change(file, (text) => `${text}fine ${turn}\n`);
+    seen.add(action);
+    if (action === "break") change(file, (text) => `${text}BAD agent ${time}\n`);
+    if (action === "mend") files.forEach((name) => change(name, (text) => text.replace(/BAD agent.*\n/, "")));
+    if (action === "edit") change(file, (text) => `${text}fine ${time}\n`);
     if (action === "shift") change(file, (text) => `\n${text}`);
-    if (action === "rename") repo.write({ [files[index] = `src/moved ${turn}.txt`]: repo.read(file), [file]: null });
-    if (action === "commit") repo.commit({}, `agent ${turn}`);
+    if (action === "rename") repo.write({ [files[index] = `src/moved ${time}.txt`]: repo.read(file), [file]: null });
+    if (action === "commit") repo.commit({}, `agent ${time}`);
     if (action === "pull" || action === "rebase") {
-      upstream.commit({ [`src/theirs${turn}.txt`]: `BAD theirs ${turn}\n` }, `theirs ${turn}`);
+      upstream.commit({ [`src/theirs${time}.txt`]: `BAD theirs ${time}\n` }, `theirs ${time}`);
       repo.git("pull", "-q", "--autostash", action === "pull" ? "--no-rebase" : "--rebase");
     }
-    if (action === "cold stop" && repo.exists(".cai/.cache/results")) repo.write({ ".cai/.cache/results": null });
-    if (!action.endsWith("stop")) continue;
+    if (!STOPS.includes(action)) continue;
 
     const expected = files.flatMap((name) =>
       repo.read(name).split("\n").flatMap((line, at) => (line.startsWith("BAD agent") ? [`${name}:${at + 1}`] : []))
-    );
-    const { reason = "", systemMessage } = await stop(repo);
-    assert.equal(systemMessage, undefined);
-    assert.deepEqual(
-      Array.from(reason.matchAll(/^ {2}(.*): bad word$/gm), ([, place]) => place).sort(),
-      expected.sort(),
-    );
+    ).concat(repo.exists("src/1.txt") ? [] : ["AGENTS.md:1"]);
+    const copy = await coldCopyOf(repo);
+    const [reply, cold] = await Promise.all([stop(repo), stop(copy)]);
+    assert.deepEqual(reply, cold);
+    const outcome = expected.length === 0 ? "silence" : blocks++ < BUDGET ? "block" : "let-go";
+    seen.add(outcome);
+    assert.equal(reply.decision ?? (reply.systemMessage ? "let-go" : "silence"), outcome, JSON.stringify(reply));
+    const places = (reply.reason ?? reply.systemMessage ?? "").matchAll(/^ {2}(.*?:\d+): /gm);
+    assert.deepEqual(Array.from(places, ([, place]) => place).sort(), expected.sort());
+
+    if (action === "stop") continue;
+    if (action === "user" && outcome === "silence") {
+      seen.add("user's error");
+      change(file, (text) => `${text}BAD user ${time}\n`);
+    }
     await prompt(repo);
+    blocks = 0;
   }
 }
 
-Deno.test("the gate blocks exactly the agent's errors, with a warm cache or a cold one", async () => {
-  const script = fc.array(fc.tuple(fc.constantFrom(...ACTIONS), fc.nat(2)), { minLength: 8, maxLength: 14 });
-  await fc.assert(fc.asyncProperty(script, play), {
-    seed: 2,
-    numRuns: Number(Deno.env.get("CAI_MODEL_RUNS") ?? 10),
-    endOnFailure: true,
-  });
+Deno.test("within its budget the gate blocks exactly the agent's errors, and says the same with no cache", async () => {
+  const action = fc.tuple(fc.constantFrom(...EDITS, ...STOPS), fc.nat(2));
+  const seen = new Set();
+  await fc.assert(
+    fc.asyncProperty(fc.array(action, { minLength: 12, maxLength: 18 }), (script) => play(script, seen)),
+    {
+      seed: 2,
+      numRuns: Number(Deno.env.get("CAI_MODEL_RUNS") ?? 10),
+      endOnFailure: true,
+    },
+  );
+  assert.deepEqual(seen, new Set([...EDITS, ...STOPS, "silence", "block", "let-go", "user's error"]));
 });

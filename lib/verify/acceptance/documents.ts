@@ -11,7 +11,7 @@ import { readState, writeCache } from "../../state/cache.ts";
 /** A line of an acceptance block: a criterion, or what is wrong with it. */
 export type CriterionLine =
   & { file: string; line?: number; text: string }
-  & ({ criterion: Criterion } | { criterion?: undefined; error: string });
+  & ({ criterion: Criterion } | { criterion?: undefined; error: string; isUnreadable?: boolean });
 
 /** What Cai 1.5 left in `.cai/` beside the user's documents. */
 const NOT_DOCUMENTS = /^(?:\..*|dist|node_modules)$/;
@@ -37,10 +37,19 @@ export function readCriteria(project: Project): CriterionLine[] {
   const known = readState<{ paths: string; stamps: Stamps; lines: CriterionLine[] }>(root, CRITERIA_CACHE, 1);
   if (known?.paths === paths.join("\0") && stampsHold(root, known.stamps)) return known.lines;
   const documents = acceptanceDocuments(root, paths);
-  const lines = documents.flatMap((file) => criteriaIn(project.read(file) ?? "", file));
+  const lines = documents.flatMap((file) => criteriaOf(project, file));
   const stamps = takeStamps(root, [...paths, ...documents], started);
   writeCache(root, CRITERIA_CACHE, 1, { paths: paths.join("\0"), stamps, lines });
   return lines;
+}
+
+function criteriaOf(project: Project, file: string): CriterionLine[] {
+  try {
+    return criteriaIn(project.read(file) ?? "", file);
+  } catch (error) {
+    if (!(error instanceof CaiError)) throw error;
+    return [{ file, text: file, error: describeError(error), isUnreadable: true }];
+  }
 }
 
 export function criteriaIn(text: string, file: string): CriterionLine[] {

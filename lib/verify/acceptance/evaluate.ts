@@ -34,27 +34,34 @@ export async function evaluateCriteria(
 ): Promise<StepReport[]> {
   const reports: StepReport[] = [];
   for (const written of lines) {
-    const { file, line, text } = written;
     const started = Date.now();
-    const details = written.criterion ? await objections(written.criterion, context) : [];
-    const message = written.criterion ? `not met: ${text}` : written.error;
-    const met = written.criterion && details === undefined;
-    reports.push({
-      name: ACCEPT_STEP,
-      command: text,
-      cwd: ".",
-      status: met ? "passed" : "failed",
-      durationMs: Date.now() - started,
-      diagnostics: met
-        ? []
-        : labelled([{ file, line, message }, ...details?.slice(0, MAX_DETAILS) ?? []], "REGRESSION"),
-    });
+    const outcome = await outcomeOf(written, context);
+    reports.push({ name: ACCEPT_STEP, command: written.text, cwd: ".", durationMs: Date.now() - started, ...outcome });
   }
   return reports;
 }
 
+async function outcomeOf(
+  written: CriterionLine,
+  context: AcceptanceContext,
+): Promise<Pick<StepReport, "status" | "reason" | "diagnostics">> {
+  // Nobody knows whether it has any criteria, so it neither blocks nor passes.
+  if (!written.criterion && written.isUnreadable) {
+    return { status: "unverified", reason: written.error, diagnostics: [] };
+  }
+  const { file, line, text } = written;
+  const details = written.criterion ? await objections(written.criterion, context) : [];
+  if (!details) return { status: "passed", diagnostics: [] };
+  const message = written.criterion ? `not met: ${text}` : written.error;
+  return {
+    status: "failed",
+    diagnostics: labelled([{ file, line, message }, ...details.slice(0, MAX_DETAILS)], "REGRESSION"),
+  };
+}
+
 /** `undefined` if the criterion is met; else what there is to say about it. */
 async function objections(criterion: Criterion, context: AcceptanceContext): Promise<Diagnostic[] | undefined> {
+  if (Date.now() > (context.runner.deadline ?? Infinity)) return [{ message: "no time was left to check it" }];
   try {
     switch (criterion.kind) {
       case "file-exists":

@@ -12,7 +12,7 @@ export const command = defineCommand({
     const lines = readCriteria(openProject(root));
     const rows = lines.map((
       found,
-    ) => [dim(`${found.file}:${found.line}`), found.criterion ? found.text : red(found.error)]);
+    ) => [dim([found.file, found.line].filter(Boolean).join(":")), found.criterion ? found.text : red(found.error)]);
     if (flags.json) printJson(lines);
     else print(columns(rows).join("\n") || 'No acceptance criteria. Add one with: cai accept add "cmd: npm test"');
     return lines.every(({ criterion }) => criterion) ? 0 : 1;

@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { walkFiles } from "../../lib/platform/files.ts";
+import { projectRepo } from "../faults/support.ts";
+import { SPEC, SPEC_TEXT, TEST_TEXT } from "../loop/support.ts";
+import { Repo, start } from "../support/repo.ts";
+import { blockedFor, startSession } from "../verify/support.ts";
+import { killedAt, momentsOf, RANDOM_KILLS, renamesAndSomeOf } from "./faults_kills.ts";
+
+/** With git's hooks. A report holds its time and its folder, so only its completeness is compared. */
+function userFiles({ root }) {
+  const files = [
+    ...walkFiles(root, ".", (name) => name === ".git" || name === ".cache"),
+    ...walkFiles(root, ".git/hooks"),
+  ];
+  const textOf = (file) =>
+    Deno.readTextFileSync(`${root}/${file}`).replace(/^<!doctype html>[^]*<\/html>\n?$/i, "a page");
+  return Object.fromEntries(files.map((file) => [file, textOf(file)]));
+}
+
+async function copyOf(repo) {
+  const copy = new Repo();
+  await start("cp", ["-a", `${repo.root}/.`, copy.root]).done;
+  return copy;
+}
+
+const SETUP = ["setup", "--host", "claude,cursor"];
+const ADD_PATTERN = ["pattern", "add", "add-route", "--when", "adding a route", "--paths", "src"];
+const ADD_RULE = ["learn", "add-rule", "No console.log in src"];
+
+/** Each command with the one that prepares for it. ID stands for the id that the latter printed. */
+const WRITERS = [
+  [SETUP],
+  [["uninstall"], SETUP],
+  [["update"], ["verify-install-hook"]],
+  [["verify-install-hook"]],
+  [["verify-uninstall-hook"], ["verify-install-hook"]],
+  [["session-install-hook"]],
+  [["session-uninstall-hook"], ["session-install-hook"]],
+  [["rules", "--host", "claude,cursor"], ADD_PATTERN],
+  [["sync-configs"]],
+  [["fix"]],
+  [["watch"]],
+  [["watch", "--uninstall"], ["watch"]],
+  [["accept", "add", "no-drift"]],
+  [["accept", "clear"], ["accept", "add", "no-drift"]],
+  [ADD_RULE],
+  [["learn", "edit-rule", "ID", "--paths", "src"], ADD_RULE],
+  [["learn", "remove-rule", "ID"], ADD_RULE],
+  [ADD_PATTERN, SETUP],
+  [["report", "--out", "report.html"]],
+  [["loop", "init"]],
+  [["loop", "plugin"]],
+  [["loop", "unskip", "sum"]],
+];
+
+for (const [seed, [words, preparation]] of WRITERS.entries()) {
+  Deno.test(`cai ${words.slice(0, 2).join(" ")}, when killed, leaves no partial file and recovers`, async () => {
+    const repo = projectRepo({
+      ".claude/settings.json": '{ /* mine */ "model": "x" }\n',
+      "CLAUDE.md": "# Mine\n\nSee `src/a.txt`.\n\n<!-- cai:start -->\nnew\n<!-- cai:end -->\n",
+      ".cursorrules": "<!-- cai:start -->\nold\n<!-- cai:end -->\n",
+      "package.json": { scripts: { test: "true" } },
+      [SPEC]: SPEC_TEXT,
+      "test/sum.test.mjs": TEST_TEXT,
+    });
+    repo.commit({ "src/a.txt": null, "src/moved.txt": repo.read("src/a.txt") });
+    repo.write({ ".git/hooks": null }).write({ ".git/hooks/post-commit": "#!/bin/sh\n# mine\n" });
+    const id = preparation && /\b[0-9a-f]{6}\b/.exec((await repo.cai(preparation)).stdout)?.[0];
+    const args = words.map((word) => (word === "ID" ? id : word));
+    const finished = await copyOf(repo);
+    const moments = await momentsOf(finished, args);
+    const [before, after] = [userFiles(repo), userFiles(finished)];
+    assert.notDeepEqual(after, before);
+
+    let kills = 0;
+    for (const moment of await renamesAndSomeOf(moments, seed)) {
+      const copy = await copyOf(repo);
+      if (await killedAt(moment, copy, args)) kills++;
+      const left = userFiles(copy);
+      for (const file of Object.keys({ ...before, ...left }).filter((name) => !name.endsWith(".cai-tmp"))) {
+        assert([before[file], after[file]].includes(left[file]), `${file} is partial after ${moment.line}`);
+      }
+      await copy.cai(args);
+      assert.deepEqual(userFiles(copy), after, `no recovery after ${moment.line}`);
+    }
+    assert(kills > 1, "cai was hardly ever killed");
+  });
+}
+
+Deno.test("a stop that is killed is judged rightly the next time", async () => {
+  const repo = (await startSession(projectRepo())).write({ "src/b.txt": "BAD\n" });
+  const args = ["hook", "claude"];
+  const stopIn = ({ root }) => ({ stdin: { session_id: "session", cwd: root, hook_event_name: "Stop" } });
+  const finished = await copyOf(repo);
+  const moments = await momentsOf(finished, args, stopIn(finished));
+  let kills = 0;
+  for (const moment of await renamesAndSomeOf(moments, 0, 4 * RANDOM_KILLS)) {
+    const copy = await copyOf(repo);
+    if (await killedAt(moment, copy, args, stopIn(copy))) kills++;
+    assert.deepEqual(await blockedFor(copy), ["src/b.txt:1: bad word"], moment.line);
+    assert.deepEqual(userFiles(copy), userFiles(repo), moment.line);
+  }
+  assert(kills > 1, "cai was hardly ever killed");
+});

@@ -10,4 +10,10 @@ from_conda languages go-nocgo=1.26.3 python=3.11 ruff=0.16.9 mypy=2.3.0 pytest=9
 from_conda ty ty=0.0.28
 from_conda gradle gradle=9.3.1
 from_conda rust rust=1.96.0
+from_conda just just=1.48.1
+from_apt rubocop rubocop
+from_apt rspec ruby-rspec
+from_apt bundle bundler
+from_apt make make
+from_apt gcc gcc
 from_apt mvn maven

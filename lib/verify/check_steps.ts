@@ -7,7 +7,7 @@ import { type Baseline, measureBaselines } from "./baseline/measure.ts";
 import { noteUnreached } from "./baseline/unreached.ts";
 import { judgeStep, markEchoes, type Past, skippedReport } from "./judge.ts";
 import type { Plan } from "./plan.ts";
-import { type StepReport, UNAFFECTED, type VerifyReport } from "./report.ts";
+import { HIDDEN_UNTIL_FIXED, type StepReport, UNAFFECTED, type VerifyReport } from "./report.ts";
 import { secondTry } from "./run/flaky.ts";
 import { ResultStore } from "./run/results.ts";
 import { Runner, type StepRun } from "./run/runner.ts";
@@ -58,20 +58,18 @@ export async function checkSteps(
   const runs = await runSteps(due, selection, store, scene);
   const [rewritten, pasts] = await allEnded([storeRuns(runs, store, scene), measurePasts(runs, store, scene)]);
 
-  const reports = await Promise.all(steps.map(async (step): Promise<StepReport> => {
+  let reports = await Promise.all(steps.map(async (step): Promise<StepReport> => {
     const run = runs.get(step);
     if (!run) return skippedReport(step, step.skipped ?? UNAFFECTED);
-    const judged = await judgeStep(step, run, pasts.get(step.name) ?? [], scene.view);
-    const report = { ...await noteUnreached(judged, present ?? [], scene), cached: run.cached };
-    if (!selection.changed || !present) return report;
-    const marked = report.diagnostics.map((found) => ({ ...found, inChangedFile: present.includes(found.file ?? "") }));
-    // A narrowed step did not look at the other files, so it cannot say that they are fixed.
-    const isWhole = plan.steps.includes(step);
-    return {
-      ...report,
-      diagnostics: marked.filter(({ label, inChangedFile }) => isWhole || inChangedFile || label !== "FIXED"),
-    };
+    return await noteUnreached(await judgeStep(step, run, pasts.get(step.name)!, scene.view), present ?? [], scene);
   }));
+  if (reports.some(({ reason }) => reason === HIDDEN_UNTIL_FIXED)) {
+    const { judgeUncovered } = await import("./baseline/uncovered.ts");
+    reports = await judgeUncovered(reports, runs, pasts, store, scene);
+  }
+  if (selection.changed && present) {
+    reports = reports.map((report, index) => markChanged(report, present, plan.steps.includes(steps[index]!)));
+  }
   markEchoes(steps, reports);
   if (selection.reuse) {
     for (const [index, step] of steps.entries()) {
@@ -79,6 +77,13 @@ export async function checkSteps(
     }
   }
   return { steps: reports, rewritten };
+}
+
+/** A narrowed step did not look at the other files, so it cannot say that they are fixed. */
+function markChanged(report: StepReport, changed: readonly string[], isWhole: boolean): StepReport {
+  const marked = report.diagnostics.map((found) => ({ ...found, inChangedFile: changed.includes(found.file ?? "") }));
+  const diagnostics = marked.filter(({ label, inChangedFile }) => isWhole || inChangedFile || label !== "FIXED");
+  return { ...report, diagnostics };
 }
 
 /** A step can have something new to say only if it is affected since each of the states in which it had not. */
@@ -98,7 +103,7 @@ async function affectedSteps(active: readonly Step[], scene: Scene): Promise<Ste
   return withPrerequisites(affected, active, ({ outputMissing }) => outputMissing === true);
 }
 
-type Runs = Map<Step, StepRun & { cached?: boolean }>;
+type Runs = Map<Step, StepRun>;
 
 async function runSteps(
   due: readonly Step[],

@@ -36,7 +36,14 @@ export async function judgeStep(
   view: Scene["view"],
 ): Promise<StepReport> {
   const { name, command, dir } = step;
-  const report = { name, command, cwd: dir, durationMs: run.durationMs, output: run.output || undefined };
+  const report = {
+    name,
+    command,
+    cwd: dir,
+    durationMs: run.durationMs,
+    output: run.output || undefined,
+    cached: run.cached,
+  };
   const measured = pasts.flatMap(({ baseline, edits }) => ("missing" in baseline ? [] : [{ ...baseline, edits }]));
   const comparisons = measured.map(({ findings, edits }) => compareFindings(findings, run.findings, edits));
   const [first = compareFindings([], run.findings), ...others] = comparisons;

@@ -10,11 +10,13 @@ import { go } from "./stacks/go.ts";
 import { gradle, maven } from "./stacks/jvm.ts";
 import { node } from "./stacks/node.ts";
 import { python } from "./stacks/python.ts";
+import { ruby } from "./stacks/ruby.ts";
 import { rust } from "./stacks/rust.ts";
 import type { Ground, Stack } from "./stacks/stack.ts";
+import { taskFileSteps } from "./stacks/task_files.ts";
 import { customStep, type Step } from "./step.ts";
 
-const STACKS: readonly Stack[] = [node, deno, python, go, rust, maven, gradle];
+const STACKS: readonly Stack[] = [node, deno, python, go, rust, maven, gradle, ruby];
 
 /** Projects in these folders are material, not the product, unless a workspace lists them. */
 const SIDE_FOLDER =
@@ -46,7 +48,9 @@ export function planSteps(root: string, view: FileView, onDisk = (path: string):
   let steps: Step[];
   try {
     settings = configFrom(view.read).verify;
-    steps = configured(detected, settings);
+    // Whoever has written steps of their own has said how the project is checked.
+    const isDescribed = Object.values(settings.steps).some((step) => typeof step === "string" || step && step.command);
+    steps = configured([...detected, ...isDescribed ? [] : taskFileSteps(detected, ground)], settings);
   } catch (error) {
     if (!(error instanceof CaiError)) throw error;
     settings = configFrom(() => undefined).verify;

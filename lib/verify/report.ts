@@ -29,6 +29,8 @@ export interface StepReport {
   cached?: boolean;
   /** Set where old failures may hide new ones, as when a tool stopped listing. */
   incomplete?: string;
+  /** How many of its pre-existing errors came to light when another was mended. */
+  uncovered?: number;
   /** The step whose regressions explain this one's. */
   followsFrom?: string;
   /** Everything that it found, and what it no longer finds. */

@@ -1,4 +1,5 @@
 import { CaiError } from "../platform/errors.ts";
+import { counted } from "../platform/text.ts";
 import type { Project } from "../project/project.ts";
 import { withLock } from "../state/cache.ts";
 import type { CriterionLine } from "./acceptance/documents.ts";
@@ -79,12 +80,14 @@ async function checkCriteria(scene: Scene, { criteria = [], reuse }: VerifyReque
 }
 
 function reasonsForDoubt(steps: readonly StepReport[], plan: GatePlan, request: VerifyRequest): string[] {
-  const doubtOf = ({ status, reason, incomplete }: StepReport): string | undefined =>
-    status === "unverified"
-      ? reason
-      : incomplete && request.onlyNew
-      ? `old failures may hide new ones (${incomplete})`
+  const doubtOf = ({ status, reason, incomplete, uncovered }: StepReport): string | undefined => {
+    if (status === "unverified") return reason;
+    if (!request.onlyNew) return undefined;
+    if (incomplete) return `old failures may hide new ones (${incomplete})`;
+    return uncovered
+      ? `${counted(uncovered, "error")} came to light when an old one was mended; see cai verify`
       : undefined;
+  };
   const reasons = [...new Set(steps.flatMap((step) => doubtOf(step) ?? []))].map((doubt) => {
     const names = steps.filter((step) => doubtOf(step) === doubt).map(({ name }) => name);
     return `${names.slice(0, 3).join(", ")}${names.length > 3 ? ` and ${names.length - 3} more` : ""}: ${doubt}`;

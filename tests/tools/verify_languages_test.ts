@@ -116,7 +116,7 @@ const LAYERED = {
       "app/a.go": 'package app\n\nimport _ "example.com/m/middle"\n',
     },
     planted: { "app/b.go": 'package app\n\nvar B int = "new"\n' },
-    mended: { "core/a.go": "package core\n" },
+    mended: { "core/a.go": "package core\n\nvar A int = 1\n" },
   },
   "Rust": {
     files: {
@@ -128,7 +128,7 @@ const LAYERED = {
       "app/src/lib.rs": "",
     },
     planted: { "app/src/lib.rs": 'pub const B: u8 = "new";\n' },
-    mended: { "core/src/lib.rs": "" },
+    mended: { "core/src/lib.rs": "pub const A: u8 = 1;\n" },
   },
 };
 
@@ -138,6 +138,12 @@ for (const [language, { files, planted, mended }] of Object.entries(LAYERED)) {
     const { systemMessage } = await stop(repo.write(planted), {}, WITH_TOOLS);
     assert.match(systemMessage, /could not verify.*"app" is not compiled while "core" has errors/);
     assert.match((await stop(repo.write(mended), {}, WITH_TOOLS)).reason, /an error that is now fixed.*\n {2}app\//);
+  });
+
+  Deno.test(`${language}: an old error that a mended one had hidden does not block`, async () => {
+    const reply = await stop(makeRepo({ ...files, ...planted }).write(mended), {}, WITH_TOOLS);
+    assert.deepEqual(Object.keys(reply), ["systemMessage"]);
+    assert.match(reply.systemMessage, /1 error came to light/);
   });
 }
 

@@ -4,7 +4,7 @@ import { makeRepo, tempFolder, TEST_ENV } from "../support/repo.ts";
 import { tool } from "../support/tools.ts";
 import { assertStops, blockedFor } from "../verify/support.ts";
 
-const folders = ["web/node_modules/.bin", "languages/bin", "ty/bin", "rust/bin", "gradle/bin"].map(tool);
+const folders = ["web/node_modules/.bin", "languages/bin", "ty/bin", "rust/bin", "gradle/bin", "just/bin"].map(tool);
 
 export const WITH_TOOLS = {
   env: {

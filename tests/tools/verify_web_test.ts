@@ -57,7 +57,26 @@ Deno.test("an old type error does not hide what the bundler after it finds", asy
 Deno.test("an old syntax error, after which tsc checks no types, is never a pass", async () => {
   const repo = webRepo({ ...TYPESCRIPT, "src/old.ts": OLD_ERROR, "src/draft.ts": "const = ;\n" });
   assert.match((await stop(repo.write({ "src/b.ts": "" }))).systemMessage, /could not verify.*tsc checks no types/);
-  assert.match((await stop(repo.write({ "src/draft.ts": "" }))).reason, /no baseline: an error that is now fixed/);
+  assert.match(
+    (await stop(repo.write({ "src/draft.ts": "" }))).systemMessage,
+    /could not verify.*1 error came to light/,
+  );
+  assert.match((await repo.cai("verify")).stdout, /PRE-EXISTING \(1\)\n {2}src\/old\.ts:1[^]*0 new/);
+});
+
+Deno.test("mending a syntax error is no cover for new errors: beside it, on its line, or caused by it", async () => {
+  const draft = (first, last = "1") => `${first}\n\nexport const limit: number = ${last};\n`;
+  const repo = webRepo({
+    ...TYPESCRIPT,
+    "src/old.ts": OLD_ERROR,
+    "src/draft.ts": draft("export const size = ;"),
+    "src/user.ts": 'import { size } from "./draft";\nexport const twice = size;\n',
+  });
+  const blockedAt = async (text) =>
+    (await blockedFor(repo.write({ "src/draft.ts": text }))).map((line) => line.split(": ")[0]);
+  assert.deepEqual(await blockedAt(draft("export const size = 2;", '"x"')), ["src/draft.ts:3"]);
+  assert.deepEqual(await blockedAt(draft("export const size = 2 * {};")), ["src/draft.ts:1"]);
+  assert.deepEqual(await blockedAt(draft("")), ["src/user.ts:1"]);
 });
 
 const ESLINT = {

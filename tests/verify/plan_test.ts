@@ -214,3 +214,51 @@ Deno.test("in a workspace only affected packages and their users are checked, de
     "packages/apart/index.js:1: BAD",
   ]);
 });
+
+Deno.test("a target runs only if nothing that it leads to does more than check", async () => {
+  const cases = {
+    "lint:\n\tflake8\nship:\n\tdocker push app\n": { "make-lint": "make -k -s lint" },
+    "lint:\n\t@echo 'pip install flake8 first'\n\tflake8\n": { "make-lint": "make -k -s lint" },
+    "lint: deps\n\tflake8\ndeps:\n\tpip install flake8\n": {},
+    "lint: ; black .\n": {},
+    "lint:\r\n\t$(MAKE) tidy\r\ntidy:\r\n\tgofmt -s -w .\r\n": {},
+    "RUN := $(ENGINE) run\nENGINE ?= docker\nlint:\n\t$(RUN) linter\n": {},
+    "define get\ncurl -O $(1)\nendef\nlint:\n\t$(call get,x)\n": {},
+    "lint: $(TOOL)\n\tflake8\n$(TOOL):\n\twget tool\n": {},
+    "include more.mk\nlint: fetch\n": {},
+    "lint:\n\t$(MAKE) -C inner\n": {},
+    "build:\n\thugo\n": {},
+    "help:\n\techo hello\n": {},
+    "$(NAME): a.c\n\t$(CC) a.c\ncheck:\n\t./run\n": { "make-build": "make -k -s", "make-test": "make -k -s check" },
+  };
+  const repo = makeRepo().write({ "more.mk": "fetch:\n\tgit pull\n", "inner/Makefile": "all:\n\tssh host\n" });
+  for (const [Makefile, expected] of Object.entries(cases)) {
+    assert.deepEqual(await planned(repo.write({ Makefile }), "--full"), expected, Makefile);
+  }
+  repo.write({
+    "Makefile": "lint:\n\teslint .\ntest:\n\tbats test\n",
+    "package.json": { scripts: { lint: "eslint ." } },
+  });
+  assert.deepEqual(await planned(repo, "--full"), { "lint": "eslint .", "make-test": "make -k -s test" });
+});
+
+Deno.test("a plan that was stored follows its manifests, the files that exist and what is installed", async () => {
+  const repo = withScripts({ build: "ls" });
+  const stepsAfter = async (files) => {
+    // A file that was only just written is not trusted to keep its stamp.
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    await repo.cai("verify");
+    const { steps } = (await repo.write(files).cai("verify --json")).json;
+    return steps.filter(({ status }) => status !== "skipped").map(({ name, status }) => `${name} ${status}`).join(", ");
+  };
+  repo.commit();
+  assert.equal(await stepsAfter({ "package.json": { scripts: { lint: "ls" } } }), "lint passed");
+  assert.equal(await stepsAfter({ "package.json": { scripts: { lint: "ls gone" } } }), "lint failed");
+  assert.equal(await stepsAfter({ "b/package.json": { scripts: { lint: "ls" } } }), "lint failed, lint:b passed");
+  repo.commit({
+    "b": null,
+    "package.json": { scripts: { lint: "ls gone" }, dependencies: { a: "1" } },
+    ".gitignore": "node_modules",
+  });
+  assert.equal(await stepsAfter({ "node_modules/a/index.js": "" }), "lint failed");
+});

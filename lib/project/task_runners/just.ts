@@ -20,6 +20,6 @@ export const just: TaskRunner = {
     for (const [, name] of text.matchAll(/^(?:alias|mod\??)\s+([\w-]+)/gm)) {
       tasks.patterns.push(new RegExp(`^${name}(?:$|::)`));
     }
-    return { ...tasks, isOpen: isOpen || /^set\s+fallback/m.test(text) };
+    return { ...tasks, text, isOpen: isOpen || /^set\s+fallback/m.test(text) };
   },
 };

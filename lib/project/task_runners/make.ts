@@ -30,6 +30,6 @@ export const make: TaskRunner = {
         else tasks.bodies.set(target, body!.trim());
       }
     }
-    return tasks;
+    return { ...tasks, text };
   },
 };

@@ -8,6 +8,8 @@ export interface Tasks {
   patterns: RegExp[];
   /** Whether it may define more than can be read without running it. */
   isOpen: boolean;
+  /** For make and just: the file with all that it includes. */
+  text?: string;
 }
 
 export interface TaskRunner {

@@ -19,7 +19,7 @@ export interface Additions {
 const DISPOSABLE =
   /^(?:\.(?:cai|claude|cache|git|gradle|idea|tox|turbo|nx|next|tmp|vite.*|\w+_cache|eslintcache)|__pycache__|coverage|target|.*\.(?:log|tsbuildinfo))$/;
 /** Third-party code, which is large and which steps only read. */
-const SHARED = /^(?:vendor|\.yarn|bower_components|third[-_]?party)$/;
+const SHARED = /(?:^|\/)(?:vendor(?:\/bundle)?|\.yarn|bower_components|third[-_]?party)$/;
 /** It holds JSON files, and node_modules is the one name that every formatter passes over. */
 const CARGO_TARGET = "node_modules/cargo-target";
 const MAX_COPIED_FILES = 5000;
@@ -46,7 +46,7 @@ export async function addIgnoredFiles(root: string, tree: string, base: Base): P
     else if (exists(root, join(path, "pyvenv.cfg"))) {
       share(path);
       pythonPath.push(...editableInstalls(root, path).map((folder) => join(tree, folder)));
-    } else if (SHARED.test(basename(path)) || (basename(path) === "node_modules" && !isFolder)) share(path);
+    } else if (SHARED.test(path) || (basename(path) === "node_modules" && !isFolder)) share(path);
     else if (!copyIfUnchanged(root, tree, path, base.takenAt)) leftOut.push(path);
   }
   for (const path of [...await submodulesOf(root, base), ...Object.keys(base.snapshot.opaque)]) {
@@ -148,6 +148,8 @@ function copyIfUnchanged(root: string, tree: string, path: string, takenAt: numb
     if (!target) continue;
     Deno.mkdirSync(dirname(target), { recursive: true });
     Deno.copyFileSync(join(root, file), target);
+    // make would take an object that is newer than the copy's sources for built from them.
+    Deno.utimeSync(target, 1, 1);
   }
   return true;
 }

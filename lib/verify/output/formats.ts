@@ -42,6 +42,14 @@ export const FORMATS: readonly Format[] = [
   { test: true, body: /^(?:FAIL|ERROR): (?<message>\w+ \([\w.]+\))/ },
   { test: true, body: /^\[ERROR\] (?<message>\S+)\s+(?:-- )?Time elapsed: .* <<< (?:FAILURE|ERROR)!/ },
   { test: true, body: /^(?<message>\S[^>]* > .+) FAILED$/ },
+  // RSpec, Minitest
+  { test: true, body: /^rspec '?\.\/(?<file>[^:[]+)\S* # (?<message>.+)$/ },
+  {
+    test: true,
+    head: /^(?: +\d+\) )?(?:Failure|Error):$/,
+    within: 1,
+    body: /^(?<message>[A-Z].*?#test.*?)(?: \[.*\])?:$/,
+  },
   // jest, Node's spec reporter, bun
   {
     test: true,
@@ -77,6 +85,17 @@ export const FORMATS: readonly Format[] = [
     head: /^ {2}(?<severity>[x×!⚠]) (?:(?<rule>[\w@/-]+\([\w/-]+\)): )?(?<message>.+)$/,
     within: 3,
     body: line(String.raw`\s+(?:,-|╭─)\[${PLACE}\]`),
+  },
+  // ShellCheck
+  {
+    head: /^In (?<file>.+) line (?<line>\d+):$/,
+    within: 12,
+    repeats: true,
+    body: /^\s*\^[-^]* (?<rule>SC\d+)(?: \(\w+\))?: (?<message>.+)$/,
+  },
+  // RuboCop and Standard
+  {
+    body: line(String.raw`${PLACE}: [RCWEF]: (?:\[Correctable\] )?(?<rule>\w+(?:/\w+)+): (?<message>.+)`),
   },
   // react-doctor
   {
@@ -146,6 +165,7 @@ export const CHATTER = new RegExp(
     String.raw`^\s*(?:Check(?:ing|ed)?|Compil(?:ing|ed)|Building|Running|Finished|Blocking|Done|Found \d+)\b`,
     String.raw`^[\s>]*(?:\d+ *)*[|│] |^\d+: |\d k?B\b.*[│|] gzip|^\S+ +[\d.,]+ k?B$`,
     String.raw`\d (?:previous )?(?:errors?|warnings?|problems?|issues?|failed|passed)\b`,
+    String.raw`^make(?:\[\d+\])?: (?:\*\*\* \[.*\.o\] |Target .* not remade)`,
     String.raw`could not compile|build failed, waiting|For more information|^[\W\d]*$`,
   ].join("|"),
   "i",
@@ -159,11 +179,16 @@ export const CUT_SHORT =
 export const STOPS_TSC =
   /error TS(?:100[235]|1109|1110|112[678]|113[1456]|116[01]|138[12]|143[45]|1700[28]|2318|2688|5095|510[12789]|5110|6053|18003):/;
 
+/** After an error in syntax, Go checks no types in that package, and javac none at all. */
+export const STOPS_COMPILER =
+  /\.go:\d+:\d+: syntax error|\.java:\d+: error: (?:\S+ expected$|illegal start of|reached end of file|unclosed )/;
+
 /** A tool says that it, or something it needs, is not on this machine. */
 export const NOT_INSTALLED = new RegExp([
   String.raw`: (?:command )?not found$|is not recognized as an internal|no such command: |is not installed`,
   String
     .raw`Task '\w+' not found in|GOPROXY=off|GOTOOLCHAIN=local|in offline mode|for offline mode|no matching package named|failed to download|--offline was specified|--cached-only is specified`,
+  "Run `bundle install`|in locally installed gems|Your Ruby version is|^bundler: command not found|Could not find 'bundler'",
   "Could not find the Next.js package|points out of the filesystem root",
   String.raw`ENOTCACHED|canceled due to missing packages|Network access disabled|^\S*python[\d.]*: No module named`,
 ].join("|"));

@@ -18,6 +18,8 @@ export interface StepRun {
   timedOut?: boolean;
   /** Why old failures may hide new ones. */
   incomplete?: string;
+  /** Whether it is an earlier pass that was reused. */
+  cached?: boolean;
   output: string;
   durationMs: number;
 }

@@ -19,7 +19,7 @@ export function splitCommands(script: string): string[] {
 }
 
 /** A call of one of `tools`, with its arguments. */
-function call(tools: string): RegExp {
+export function call(tools: string): RegExp {
   return new RegExp(String.raw`(?<![\w.@:=-])(?:${tools})(?=\s|$)(?:"[^"]*"|'[^']*'|[^;&|"'])*`, "g");
 }
 

@@ -1,0 +1,86 @@
+// Takes from the changes only those that mended some errors, and applies them to the anchor.
+import { diffArrays } from "diff";
+import { git } from "../../platform/git.ts";
+import { listTree } from "../../platform/git_tree.ts";
+import { editTree } from "../../project/tree_edit.ts";
+import type { Diagnostic, Finding } from "../output/diagnostic.ts";
+import type { Anchor } from "./anchor.ts";
+import type { Base } from "./base.ts";
+import { WORD } from "./edits.ts";
+
+export interface Mend {
+  anchor: Anchor;
+  /** Whether the mend itself may have caused a finding: it is on one of its lines, or names a word that it changed. */
+  mayHaveCaused(finding: Finding): boolean;
+}
+
+/** Lines that were replaced, at an index of the old text. */
+interface Hunk {
+  at: number;
+  removed: string[];
+  added: string[];
+}
+
+/** A file that was rewritten further than this has no small mend to take. */
+const MAX_EDITED_LINES = 2000;
+
+/** The base with nothing but the edit that is closest to each of the `fixed` errors. */
+export async function withMends(root: string, base: Base, fixed: readonly Diagnostic[]): Promise<Mend | undefined> {
+  const { env, snapshot } = base;
+  const files = await base.load(
+    base.changed.filter(({ oldPath, newPath }) => oldPath && fixed.some(({ file }) => file === (newPath ?? oldPath))),
+  );
+  const [blobs, newLines, words] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
+  for (const { oldPath, newPath = oldPath, before = "", after = "" } of files) {
+    const lines = before.split("\n");
+    const hunks = hunksOf(lines, after.split("\n"));
+    const closest = new Set(fixed.filter(({ file }) => file === newPath).map(({ line = 1 }) => closestTo(line, hunks)));
+    let shift = 0;
+    for (const { at, removed, added } of hunks.filter((hunk) => closest.has(hunk))) {
+      lines.splice(at + shift, removed.length, ...added);
+      added.forEach((_, index) => newLines.add(`${oldPath}:${at + shift + index + 1}`));
+      shift += added.length - removed.length;
+      wordsOf(removed.map(codeOf)).symmetricDifference(wordsOf(added.map(codeOf))).forEach((word) => words.add(word));
+    }
+    if (hunks[0]) {
+      blobs.set(oldPath!, await git(root, ["hash-object", "-w", "--stdin"], { env, input: lines.join("\n") }));
+    }
+  }
+  if (blobs.size === 0) return undefined;
+  const add = (await listTree(root, snapshot.tree, { env })).filter(({ path }) => blobs.has(path))
+    .map((entry) => ({ ...entry, id: blobs.get(entry.path)!.trim() }));
+  const tree = await editTree(root, snapshot.tree, { add }, env);
+  const id = snapshot.id.replace(snapshot.tree, tree);
+  return {
+    anchor: { takenAt: base.takenAt, snapshot: { ...snapshot, id, tree, isCommitted: false } },
+    mayHaveCaused: ({ file, line, message }) =>
+      newLines.has(`${file}:${line}`) || !wordsOf([message]).isDisjointFrom(words),
+  };
+}
+
+function hunksOf(before: string[], after: string[]): Hunk[] {
+  const hunks: Hunk[] = [];
+  let [at, open]: [number, Hunk?] = [0];
+  for (const { value, added, removed } of diffArrays(before, after, { maxEditLength: MAX_EDITED_LINES }) ?? []) {
+    if (!added && !removed) open = undefined;
+    else {
+      if (!open) hunks.push(open = { at, removed: [], added: [] });
+      (added ? open.added : open.removed).push(...value);
+    }
+    if (!added) at += value.length;
+  }
+  return hunks;
+}
+
+function closestTo(line: number, hunks: readonly Hunk[]): Hunk | undefined {
+  const distance = ({ at, removed }: Hunk): number => Math.max(0, at + 1 - line, line - at - removed.length);
+  return hunks.toSorted((a, b) => distance(a) - distance(b))[0];
+}
+
+function codeOf(line: string): string {
+  return line.replace(/(?:^|\s)(?:\/\/|# |\/\*).*|^\s*\* .*/, "");
+}
+
+function wordsOf(lines: readonly string[]): Set<string> {
+  return new Set(lines.join("\n").match(WORD));
+}

@@ -1,0 +1,58 @@
+import { isUnder, join } from "../../platform/paths.ts";
+import { commandLine } from "../../platform/shell.ts";
+import type { Package } from "../../project/packages.ts";
+import { makeStep, type Step, unusedStep } from "../step.ts";
+import { firstFile, type Ground, type Stack } from "./stack.ts";
+
+const SOURCE_FOLDERS = ["app", "config", "lib", "spec", "test"];
+
+/** `ruby -c` takes one file, and starting Ruby for each would take minutes. */
+const COMPILE_ALL = `exit Dir["{${SOURCE_FOLDERS}}/**/*.rb"].map { |f| ` +
+  "begin RubyVM::InstructionSequence.compile_file f; rescue SyntaxError; puts $!.message end }.all?";
+
+export const ruby: Stack = {
+  ecosystem: "ruby",
+  steps(packages, ground) {
+    // A gem without a Gemfile of its own is part of the project above it.
+    const projects = packages.filter(({ dir }) =>
+      ground.has(join(dir, "Gemfile")) || !packages.some((outer) => outer.dir !== dir && isUnder(outer.dir, dir))
+    );
+    return [...Map.groupBy(projects, ({ dir }) => dir)].flatMap(([dir, own]) => projectSteps(dir, own, ground));
+  },
+};
+
+function projectSteps(dir: string, own: readonly Package[], ground: Ground): Step[] {
+  const hasFile = (folder: string, ending: string): boolean =>
+    ground.view.files.some((file) => file.endsWith(ending) && isUnder(join(dir, folder), file));
+  // A Gemfile may only serve a documentation site or an app's release tools.
+  if (!SOURCE_FOLDERS.some((folder) => hasFile(folder, ".rb"))) return [];
+  const gems = own.flatMap(({ dependencies }) => Object.keys(dependencies));
+  const gem = (name: string): string | undefined =>
+    gems.find((found) => found === name || found.startsWith(`${name}-`));
+  const file = (...names: string[]): string | undefined => firstFile(ground, dir, names);
+  const call = (name: string, command: string): string =>
+    gem(name) && file("Gemfile") ? `bundle exec ${command}` : command;
+
+  const linter = (name: string, config: string | undefined, command: string): Step => {
+    const why = config ?? (gems.includes(name) && !file(".standard.yml", ".rubocop.yml") && `the ${name} gem`);
+    const refusal = why ? hazardOf(dir, ground) : "not configured and not a dependency";
+    const line = call(name, `${command} --format emacs --force-exclusion`);
+    return why && !refusal ? makeStep(name, "adapter", dir, line, why) : unusedStep(name, "adapter", dir, refusal!);
+  };
+  const minitest = file("bin/rails") ? "bin/rails test" : file("Rakefile") && call("rake", "rake test");
+  return [
+    makeStep("ruby-syntax", "typecheck", dir, commandLine(["ruby", "-W0", "-e", COMPILE_ALL]), own[0]!.manifest),
+    linter("rubocop", file(".rubocop.yml"), "rubocop"),
+    linter("standard", file(".standard.yml"), "standardrb --no-fix"),
+    ...hasFile("spec", "_spec.rb") ? [makeStep("rspec", "test", dir, call("rspec", "rspec"), join(dir, "spec"))] : [],
+    ...minitest && hasFile("test", ".rb") ? [makeStep("minitest", "test", dir, minitest, join(dir, "test"))] : [],
+  ];
+}
+
+function hazardOf(dir: string, { view }: Ground): string | undefined {
+  if (/(?:^|\s)(?:-[aAx]\b|--(?:safe-)?auto-?correct|--fix)/.test(view.read(join(dir, ".rubocop")) ?? "")) {
+    return "the options in .rubocop rewrite sources";
+  }
+  const inheritsUrl = /^inherit_from:(?:\s*-.*)*?[\s["'-]*https?:/m.test(view.read(join(dir, ".rubocop.yml")) ?? "");
+  return inheritsUrl ? ".rubocop.yml inherits from the network" : undefined;
+}

@@ -26,7 +26,6 @@ export async function wordsInCode(
 ): Promise<Set<string> | undefined> {
   if (words.length === 0) return new Set();
   if (!await project.status()) return undefined;
-  project.watchWords(words);
   const { snapshot } = subject;
   const where = [snapshot?.tree ?? "--untracked", "--", ...NOT_CODE.map((glob) => `:(exclude)${glob}`)];
   const found = new Set<string>();
@@ -50,5 +49,6 @@ export async function wordsInCode(
     // Perl syntax is many times faster, but not every git has it.
     for (const word of (await grep("-P") ?? await grep("-E") ?? "").split("\n")) found.add(word);
   }
+  project.watchWords(words, words.filter((word) => !found.has(word)));
   return found;
 }

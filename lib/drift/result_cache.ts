@@ -1,11 +1,12 @@
-// A result holds while HEAD, the telling uncommitted changes and all else that was looked at on disk stay the same.
-import type { DirtyPath } from "../platform/git_status.ts";
+// A result holds while HEAD, the list of files, the words asked of the code and all else that was looked at stay the same.
+import type { DirtyPath, WorkTreeStatus } from "../platform/git_status.ts";
 import { areSettled, isThere, type Stamps, stampsHold, takeStamps } from "../platform/stamps.ts";
 import { UNLISTED_PLACES } from "../project/documents.ts";
 import type { Project } from "../project/project.ts";
 import { readState, writeCache } from "../state/cache.ts";
 import type { CheckerName } from "./checker_names.ts";
 import type { DriftIssue } from "./issue.ts";
+import { tellingOf, type WordChange, wordChanges } from "./word_changes.ts";
 
 export interface CheckRequest {
   files?: readonly string[];
@@ -23,21 +24,23 @@ export interface CheckResult {
 export interface WatchedProject extends Project {
   /** Whether the path is on disk, even if git ignores it. */
   isOnDisk(path: string): boolean;
-  /** Notes that the result depends on which source files hold these words. */
-  watchWords(words: Iterable<string>): void;
+  /** Notes that the result may change if a source file loses one of `words`, or gains one that is `unfound`. */
+  watchWords(words: readonly string[], unfound?: readonly string[]): void;
   /** Like `read`, for looking up watched words and nothing else. */
   readSource(path: string): string | undefined;
 }
 
 interface Entry {
   request: string;
+  /** The code, the day, HEAD, and the uncommitted changes other than edits. */
   state: string;
   stamps: Stamps;
   onDisk: [path: string, wasThere: boolean][];
+  edits: Stamps;
   words: string[];
-  /** The uncommitted changes with their stamps: all of them, and those that bear on `words`. */
-  changes: string;
-  tellingChanges: string;
+  /** The words that the code lacked, or may have had only through `edits`. */
+  scarce: string[];
+  telling?: WordChange[];
   result: CheckResult;
 }
 
@@ -55,48 +58,80 @@ export async function withResultCache<Result extends CheckResult>(
   const [startedAt, pendingStatus] = [Date.now(), project.status()];
   const request = JSON.stringify(checkRequest);
   const entries = readState<Entry[]>(root, CACHE, VERSION) ?? [];
-  const dirtyNow = async (): Promise<DirtyPath[]> => (await pendingStatus)?.dirty ?? [];
-  const stamped = (dirty: readonly DirtyPath[]): Stamps => takeStamps(root, dirty.map(({ path }) => path), startedAt);
-  const described = (dirty: readonly DirtyPath[]): string => JSON.stringify([dirty, stamped(dirty)]);
-  const telling = async (words: readonly string[]): Promise<string> => {
-    const dirty = await dirtyNow();
-    return described(
-      dirty.length > 0 ? await (await import("./telling_edits.ts")).tellingChanges(root, dirty, words) : [],
-    );
-  };
-  // Ages are counted in days. The URL holds a library's version, and in a release `compute` names the checkers' hashed chunk.
-  const stateNow = async (): Promise<string> =>
-    JSON.stringify([import.meta.url, String(compute), new Date(startedAt).toDateString(), (await pendingStatus)?.head]);
-  const stillHolds = async (entry: Entry): Promise<boolean> =>
-    stampsHold(root, entry.stamps) && entry.onDisk.every(([path, wasThere]) => isThere(root, path) === wasThere) &&
-    await pendingStatus !== undefined && entry.state === await stateNow() &&
-    (entry.changes === described(await dirtyNow()) || entry.tellingChanges === await telling(entry.words));
-  const tell = async ({ stamps, onDisk }: Pick<Entry, "stamps" | "onDisk">): Promise<void> =>
-    onWatch?.([...[...stamps, ...onDisk].map(([path]) => path), ...(await dirtyNow()).map(({ path }) => path)]);
-
   const known = entries.find((entry) => entry.request === request);
-  if (known && await stillHolds(known)) {
+  const isOnDiskAsKnown = known && stampsHold(root, known.stamps) &&
+    known.onDisk.every(([path, wasThere]) => isThere(root, path) === wasThere);
+  // Ages are counted in days. The URL holds a library's version, and in a release `compute` names the checkers' hashed chunk.
+  const circumstances = [import.meta.url, String(compute), new Date(startedAt).toDateString()];
+  const uncommittedNow = async (): Promise<Uncommitted | undefined> =>
+    describe(root, await pendingStatus, circumstances, startedAt);
+  const tell = async ({ stamps, onDisk }: Pick<Entry, "stamps" | "onDisk">): Promise<void> =>
+    onWatch?.(
+      [...stamps, ...onDisk].map(([path]) => path).concat((await pendingStatus)?.dirty.map(({ path }) => path) ?? []),
+    );
+
+  if (isOnDiskAsKnown && await holdsFor(root, known, await uncommittedNow())) {
     await tell(known);
     return known.result as Result;
   }
 
   const read = new Set([...UNLISTED_PLACES, ".git/shallow"]);
   const onDisk = new Map<string, boolean>();
-  const words = new Set<string>();
+  const [words, unfound] = [new Set<string>(), new Set<string>()];
   const result = await compute({
     ...project,
     read: (path) => (read.add(path), project.read(path)),
     isOnDisk: (path) => onDisk.get(path) ?? onDisk.set(path, isThere(root, path)).get(path)!,
-    watchWords: (more) => [...more].forEach((word) => words.add(word)),
+    watchWords(asked, missing = []): void {
+      for (const word of asked) words.add(word);
+      for (const word of missing) unfound.add(word);
+    },
     readSource: project.read,
   });
-  const seen = { stamps: takeStamps(root, read, startedAt), onDisk: [...onDisk], words: [...words] };
+  const changes = await wordChanges(root, (await pendingStatus)?.dirty ?? [], [...words]);
+  const [seen, now] = [{ stamps: takeStamps(root, read, startedAt), onDisk: [...onDisk] }, await uncommittedNow()];
   await tell(seen);
-  if (!await pendingStatus || result.issues.some(({ code }) => code === "CHECKER_ERROR")) return result;
-  const [dirty, tellingChanges] = [await dirtyNow(), await telling(seen.words)];
-  const entry: Entry = { request, state: await stateNow(), ...seen, changes: described(dirty), tellingChanges, result };
-  if (areSettled([...seen.stamps, ...stamped(dirty)])) {
+  if (now?.isSettled && areSettled(seen.stamps) && !result.issues.some(({ code }) => code === "CHECKER_ERROR")) {
+    const scarce = [...unfound, ...changes?.flatMap(({ gained }) => gained) ?? []];
+    const telling = changes && tellingOf(changes, scarce);
+    const entry: Entry = {
+      request,
+      state: now.state,
+      ...seen,
+      edits: now.edits,
+      words: [...words],
+      scarce,
+      telling,
+      result,
+    };
     writeCache(root, CACHE, VERSION, [entry, ...entries.filter((other) => other !== known)].slice(0, MAX_ENTRIES));
   }
   return result;
+}
+
+interface Uncommitted extends Pick<Entry, "state" | "edits"> {
+  dirty: DirtyPath[];
+  isSettled: boolean;
+}
+
+function describe(
+  root: string,
+  status: WorkTreeStatus | undefined,
+  circumstances: unknown,
+  since: number,
+): Uncommitted | undefined {
+  if (!status) return undefined;
+  const { head, dirty } = status;
+  const stamped = (paths: DirtyPath[]): Stamps => takeStamps(root, paths.map(({ path }) => path), since);
+  const others = dirty.filter(({ editedBlob }) => !editedBlob);
+  const [edits, otherStamps] = [stamped(dirty.filter(({ editedBlob }) => editedBlob)), stamped(others)];
+  const state = JSON.stringify([circumstances, head, others, otherStamps]);
+  return { state, edits, dirty, isSettled: areSettled(edits) && areSettled(otherStamps) };
+}
+
+async function holdsFor(root: string, entry: Entry, now: Uncommitted | undefined): Promise<boolean> {
+  if (now?.state !== entry.state) return false;
+  if (JSON.stringify(now.edits) === JSON.stringify(entry.edits)) return true;
+  const changes = entry.telling && await wordChanges(root, now.dirty, entry.words);
+  return changes !== undefined && JSON.stringify(tellingOf(changes, entry.scarce)) === JSON.stringify(entry.telling);
 }

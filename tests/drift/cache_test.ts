@@ -22,7 +22,7 @@ async function check(repo, env) {
   return (await repo.cai("check --json --verbose", { env })).json.issues;
 }
 
-Deno.test("an edit that touches no word of the documents is not checked again, and one that does is", async () => {
+Deno.test("only an edit that takes away a word of the documents, or brings a missing one, is checked again", async () => {
   const repo = makeRepo(FILES);
   const searchesCode = async () => {
     const trace = new Repo();
@@ -32,8 +32,15 @@ Deno.test("an edit that touches no word of the documents is not checked again, a
   assert.equal(await searchesCode(), true);
   repo.write({ "src/a.ts": FILES["src/a.ts"] + source("runGamma") });
   assert.equal(await searchesCode(), false);
+  repo.write({ "src/b.ts": "runBeta();\n" });
+  assert.equal(await searchesCode(), false);
   repo.write({ "src/a.ts": source("runAlpha") });
   assert.equal(await searchesCode(), true);
+  repo.write({ "src/a.ts": source("runAlpha") + source("runGamma") });
+  assert.equal(await searchesCode(), false);
+  // The last use of runBeta, which was never committed, goes.
+  repo.write({ "src/b.ts": FILES["src/b.ts"] });
+  assert.ok((await check(repo)).some(({ claim }) => claim?.value === "runBeta"));
 });
 
 Deno.test("over random edits, additions, removals and commits, a cached check equals a first one", async () => {

@@ -78,6 +78,9 @@ export function* walkFiles(root: string, folder: string, skip?: (name: string) =
 /** `undefined` means missing. A file that is unreadable or too large is an error. */
 export function readBytes(root: string, path: string, maxBytes: number = MAX_FILE_BYTES): Uint8Array | undefined {
   try {
+    // Many files that are asked for are not there, and confining a missing one is slow.
+    const absolute = resolve(root, path);
+    if (isUnder(root, absolute)) Deno.lstatSync(absolute);
     const real = confine(root, path);
     const { size, isFile } = Deno.statSync(real);
     if (!isFile) throw new CaiError(`${path} is not a regular file`, "Move it away, or name a file.");

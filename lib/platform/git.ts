@@ -39,6 +39,16 @@ export async function maybeGit(
   return output?.success ? new TextDecoder().decode(output.stdout) : undefined;
 }
 
+/** The output of a git command that exits with 1 when it finds nothing; `undefined` if it fails. */
+export async function gitSearch(
+  cwd: string,
+  args: readonly string[],
+  options?: CaptureOptions,
+): Promise<string | undefined> {
+  const output = await run(cwd, args, options);
+  return output && output.code <= 1 ? new TextDecoder().decode(output.stdout) : undefined;
+}
+
 /** The fields of `-z` output. */
 export function splitNul(output: string): string[] {
   const fields = output.split("\0");

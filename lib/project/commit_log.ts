@@ -17,7 +17,6 @@ export interface Commit {
 const CACHE = "commit-log.state";
 const VERSION = 1;
 const MAX_COMMITS = 2000;
-const MAX_STRETCHES = 4;
 
 let logsStarted = 0;
 
@@ -29,7 +28,7 @@ export async function readCommitLog(root: string, head: string | Promise<string 
   const cached = readState<Commit[]>(root, CACHE, VERSION) ?? [];
   const [id, fresh] = await Promise.all([
     head,
-    cached.length > 0 ? [] : wholeLog(root, typeof head === "string" ? head : "HEAD"),
+    cached.length > 0 ? [] : log(root, [typeof head === "string" ? head : "HEAD"], MAX_COMMITS),
   ]);
   if (!id) return [];
   let commits = fresh[0]?.id === id ? fresh : (await upToDate(root, id, cached)).slice(0, MAX_COMMITS);
@@ -45,7 +44,7 @@ async function upToDate(root: string, head: string, cached: Commit[]): Promise<C
   const from = (id: string | undefined): number => cached.findIndex((commit) => commit.id === id);
   if (from(head) !== -1) return withoutCut(root, cached.slice(from(head)));
   const newer = cached[0] ? await log(root, [head, `^${cached[0].id}`], MAX_COMMITS) : [];
-  if (newer.length === 0) return wholeLog(root, head);
+  if (newer.length === 0) return log(root, [head], MAX_COMMITS);
   const joint = from(newer.at(-1)!.parent);
   return joint === -1 ? newer : withoutCut(root, newer.concat(cached.slice(joint)));
 }
@@ -55,16 +54,6 @@ async function withoutCut(root: string, commits: Commit[]): Promise<Commit[]> {
   const last = commits.at(-1)!;
   if (last.parent || !await maybeGit(root, ["rev-parse", "--verify", "--quiet", `${last.id}^`])) return commits;
   return commits.slice(0, -1).concat(await log(root, [last.id], 1));
-}
-
-/** git compares trees on one core, so each core takes a stretch of the history. */
-async function wholeLog(root: string, head: string): Promise<Commit[]> {
-  const length = Math.ceil(MAX_COMMITS / Math.min(MAX_STRETCHES, navigator.hardwareConcurrency));
-  const starts = Array.from({ length: Math.ceil(MAX_COMMITS / length) }, (_, index) => index * length);
-  const commits = (await Promise.all(starts.map((start) => log(root, [`--skip=${start}`, head], length)))).flat();
-  // A commit may be made between two starts.
-  const gap = commits.findIndex(({ id }, index) => index > 0 && commits[index - 1]!.parent !== id);
-  return commits.slice(0, gap === -1 ? MAX_COMMITS : gap);
 }
 
 async function log(root: string, revisions: string[], count: number): Promise<Commit[]> {

@@ -5,24 +5,29 @@ export class FileTree {
   readonly #files: Set<string>;
   readonly #children = new Map<string, string[]>([[".", []]]);
   /** Files and folders by their last segment, folded. */
-  readonly #byName = new Map<string, string[]>();
+  #byName: Map<string, string[]> | undefined;
   readonly #matches = new Map<string, string[]>();
 
   constructor(readonly files: readonly string[]) {
     this.#files = new Set(files);
-    for (const file of this.#files) this.#add(file);
+    let [folder, siblings] = ["", this.#children.get(".")!];
+    for (const file of this.#files) {
+      // In a sorted list most files lie beside the one before.
+      const end = file.lastIndexOf("/") + 1;
+      if (end !== folder.length || !file.startsWith(folder)) {
+        [folder, siblings] = [file.slice(0, end), this.#entriesBeside(file)];
+      }
+      siblings.push(file);
+    }
   }
 
-  #add(path: string): void {
-    const slash = path.lastIndexOf("/");
-    const parent = slash === -1 ? "." : path.slice(0, slash);
+  #entriesBeside(path: string): string[] {
+    const parent = path.slice(0, Math.max(0, path.lastIndexOf("/"))) || ".";
     if (!this.#children.has(parent)) {
       this.#children.set(parent, []);
-      this.#add(parent);
+      this.#entriesBeside(parent).push(parent);
     }
-    this.#children.get(parent)!.push(path);
-    const name = fold(path.slice(slash + 1));
-    if (!this.#byName.get(name)?.push(path)) this.#byName.set(name, [path]);
+    return this.#children.get(parent)!;
   }
 
   has(path: string): boolean {
@@ -50,7 +55,8 @@ export class FileTree {
 
   /** The paths with the same last segment, in any letter case. */
   namedLike(path: string): readonly string[] {
-    return this.#byName.get(fold(path.slice(path.lastIndexOf("/") + 1))) ?? [];
+    this.#byName ??= Map.groupBy(this.#below("."), foldedName);
+    return this.#byName.get(foldedName(path)) ?? [];
   }
 
   /** The paths that differ from `path` at most in letter case or Unicode form. */
@@ -88,6 +94,10 @@ export class FileTree {
     }
     return found;
   }
+}
+
+function foldedName(path: string): string {
+  return fold(path.slice(path.lastIndexOf("/") + 1));
 }
 
 function fold(text: string): string {

@@ -13,6 +13,7 @@ import { rust } from "./ecosystems/rust.ts";
 import type { Project } from "./project.ts";
 
 const ECOSYSTEMS: readonly Ecosystem[] = [node, deno, python, go, rust, maven, gradle, ruby];
+const ANY_MANIFEST = new RegExp(ECOSYSTEMS.map(({ manifestName }) => manifestName.source).join("|"));
 
 /** One manifest in the repository. */
 export interface Package extends Manifest {
@@ -33,7 +34,7 @@ export async function currentView(project: Project): Promise<FileView> {
 /** The ecosystem whose manifest this file is, if any. */
 export function ecosystemOf(path: string): Ecosystem | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);
-  return ECOSYSTEMS.find(({ manifestName }) => manifestName.test(name));
+  return ANY_MANIFEST.test(name) ? ECOSYSTEMS.find(({ manifestName }) => manifestName.test(name)) : undefined;
 }
 
 /** Every wanted manifest among the view's files, outer folders first. */

@@ -43,6 +43,19 @@ Deno.test("only an edit that takes away a word of the documents, or brings a mis
   assert.ok((await check(repo)).some(({ claim }) => claim?.value === "runBeta"));
 });
 
+Deno.test("a name counts as there in any file that git tracks or shows, whatever else is untracked", async () => {
+  const lost = async (repo) => (await check(repo)).filter(({ code }) => code === "MISSING_SYMBOL").length;
+  const repo = makeRepo({ ...FILES, ".gitignore": "kept.ts\nhidden.ts\n" });
+  repo.write({ "src/a.ts": "", "src/hidden.ts": source("runAlpha"), "notes.md": "runAlpha runBeta" });
+  assert.equal(await lost(repo), 2);
+  repo.write({ "src/[new] é.ts": source("runAlpha"), "src/kept.ts": source("runBeta") }).git(
+    "add",
+    "-f",
+    "src/kept.ts",
+  );
+  assert.equal(await lost(repo), 0);
+});
+
 Deno.test("over random edits, additions, removals and commits, a cached check equals a first one", async () => {
   const text = fc.subarray([source("runAlpha"), source("runBeta"), 'open("src/app.toml");\n', "// other\n"])
     .map((parts) => parts.join(""));

@@ -20,7 +20,7 @@ const STACKS: readonly Stack[] = [node, deno, python, go, rust, maven, gradle, r
 
 /** Projects in these folders are material, not the product, unless a workspace lists them. */
 const SIDE_FOLDER =
-  /(?:^|\/)(?:\.[^/]+|_*(?:[\w.]+[-_])*(?:fixtures?|templates?|examples?|samples?|demos?)_*|template-[^/]+|_*tests?_*|test[-_]?data|archived?|fuzz|vendor|third[-_]?party|node_modules)\//i;
+  /(?:^|\/)(?:\.[^/]+|_*(?:[\w.]+[-_])*(?:fixtures?|templates?|examples?|samples?|demos?|benchmarks?|tests?)_*|template-[^/]+|test[-_]?data|archived?|fuzz|vendor|third[-_]?party|node_modules)\//i;
 
 export interface Plan {
   /** In the order of their phases. */

@@ -102,6 +102,15 @@ for (const [name, files] of Object.entries(LINTERS)) {
   });
 }
 
+Deno.test("a linter that has always crashed on its settings is never a pass, and one that the agent broke blocks", async () => {
+  const crashing = { "eslint.config.mjs": 'throw new Error("no plugin");' };
+  for (const manifest of [{}, { packageManager: "bun@1.5.0", scripts: { lint: "eslint ." } }]) {
+    const repo = webRepo({ "package.json": manifest, ...crashing }).write({ "a.js": "debugger;\n" });
+    assert.match((await stop(repo, {}, WITH_TOOLS)).systemMessage, /could not verify.*lint: .*without naming a place/);
+  }
+  assert.match((await blockedFor(webRepo({ "package.json": {}, ...ESLINT }).write(crashing))).join(), /no plugin/);
+});
+
 const RUNNERS = {
   "vitest": ['import { test } from "vitest";', "a.test.mjs"],
   "jest": ["", "a.test.js"],

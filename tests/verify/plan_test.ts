@@ -23,6 +23,8 @@ Deno.test("every stack is found, also below the root, and tests run only with --
     "jvm/m/pom.xml": "<project/>",
     "app/build.gradle.kts": "",
     "tests/fixtures/broken/package.json": "{",
+    "benchmarks/a/go.mod": "module a\n",
+    "runtime-tests/deno/deno.json": "{}",
     "examples/demo/go.mod": "module demo\n",
   });
   const quick = [
@@ -177,6 +179,14 @@ Deno.test("a command that two scripts share runs once", async () => {
 Deno.test("a script that builds another folder waits for that folder's own build", async () => {
   const repo = withScripts({ build: "cd web && test -f done" }, {
     "web/package.json": { scripts: { build: "sleep 0.2; touch done" } },
+  });
+  assert.equal((await repo.cai("verify")).code, 0);
+});
+
+Deno.test("tsc -b waits for the build, which may clear the folder that it works in", async () => {
+  const repo = withScripts({ build: "sleep 0.3 && touch built", typecheck: "tsc -b" }, {
+    ".gitignore": "built\nnode_modules\n",
+    "node_modules/.bin/tsc": "#!/bin/sh\ntest -e built\n",
   });
   assert.equal((await repo.cai("verify")).code, 0);
 });

@@ -188,7 +188,7 @@ export const NOT_INSTALLED = new RegExp([
   String.raw`: (?:command )?not found$|is not recognized as an internal|no such command: |is not installed`,
   String
     .raw`Task '\w+' not found in|GOPROXY=off|GOTOOLCHAIN=local|in offline mode|for offline mode|no matching package named|failed to download|--offline was specified|--cached-only is specified`,
-  "Run `bundle install`|in locally installed gems|Your Ruby version is|^bundler: command not found|Could not find 'bundler'",
+  "Run `bundle install`|Bundler::(?:GemNotFound|GitError|RubyVersionMismatch)|^bundler: command not found|Could not find 'bundler'",
   "Could not find the Next.js package|points out of the filesystem root",
   String.raw`ENOTCACHED|canceled due to missing packages|Network access disabled|^\S*python[\d.]*: No module named`,
 ].join("|"));

@@ -21,6 +21,7 @@ const MAX_MESSAGE_LENGTH = 600;
 
 // deno-lint-ignore no-control-regex
 const ESCAPE_SEQUENCE = /\x1b(?:\[[0-9;?]*[A-Za-z]|\][^\x07\x1b]*(?:\x07|\x1b\\))/g;
+const RUBY_FRAME = /^\S+\.rb:\d+:in .*?': /;
 const NOT_AN_ERROR = /^(?:w|warning|note|info|information|i|[!⚠ℹ])$/i;
 
 type Fields = Record<string, string | undefined>;
@@ -65,7 +66,7 @@ export class OutputReader {
     this.#tail.add(shown);
     const prefix = RUNNER_PREFIX.exec(shown);
     const text = prefix ? shown.slice(prefix[0].length) : shown;
-    if (NOT_INSTALLED.test(text)) this.notInstalled ??= this.#message(text);
+    if (NOT_INSTALLED.test(text)) this.notInstalled ??= this.#message(text.replace(RUBY_FRAME, ""));
     if (STOPS_TSC.test(text)) this.cutShort ??= `tsc checks no types after ${this.#message(text)}`;
     if (STOPS_COMPILER.test(text)) this.cutShort ??= `no types are checked after ${this.#message(text)}`;
     if (CUT_SHORT.test(text)) this.cutShort ??= text.trim();

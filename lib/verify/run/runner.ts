@@ -4,8 +4,9 @@ import { runProcess } from "../../platform/process.ts";
 import { type Launch, meansNotStarted, shellLaunch } from "../../platform/shell.ts";
 import { shorten } from "../../platform/text.ts";
 import type { Finding } from "../output/diagnostic.ts";
+import { FAILURE_WORD } from "../output/formats.ts";
 import { attachSources, readerFor } from "../output/places.ts";
-import { isBundlerOrTestRunner, isChecker } from "../stacks/script_safety.ts";
+import { isBundlerOrTestRunner, isChecker, namesItsFindings, splitCommands } from "../stacks/script_safety.ts";
 import type { Step } from "../step.ts";
 import { stepEnvironment } from "./environment.ts";
 
@@ -60,7 +61,7 @@ export class Runner {
       const key = JSON.stringify([step.dir, line]);
       const spentMs = runs.reduce((sum, { durationMs }) => sum + durationMs, 0);
       if (!this.#commands.has(key)) this.#commands.set(key, this.#command(step, line, launch, spentMs));
-      const run = await this.#commands.get(key)!;
+      const run = withCrashNoted(await this.#commands.get(key)!, step.lines.length === 1 && step.script || line);
       runs.push(hasFailed && step.phase === "build" && !isChecker(line) ? asSecondOpinion(run) : run);
       lacksInput ||= !run.passed && !isChecker(line);
       if (run.unfinished) break;
@@ -118,6 +119,19 @@ export class Runner {
     const incomplete = reader.cutShort;
     return { passed: false, findings, unfinished, timedOut, incomplete, output: reader.excerpt(), durationMs };
   }
+}
+
+/** A tool that trips over its own settings fails alike before and after any change, and so would pass for ever. */
+function withCrashNoted(run: StepRun, script: string): StepRun {
+  if (
+    run.passed || !splitCommands(script).every(namesItsFindings) ||
+    run.findings.some(({ weight }) => weight === "cause")
+  ) return run;
+  const said = run.findings.find(({ message }) => FAILURE_WORD.test(message)) ?? run.findings[0];
+  return {
+    ...run,
+    incomplete: run.incomplete ?? `it fails without naming a place: ${shorten(said?.message ?? "", 160)}`,
+  };
 }
 
 /** A bundler repeats the compiler's errors in other words, so its own count only where the compiler has no new one. */

@@ -140,7 +140,10 @@ function buildsBefore(step: Step, found: Package, packages: readonly Package[]):
   const isRoot = packages.some(({ workspace }) => workspace === found);
   if (step.phase !== "build") {
     for (const member of packages) if (member.workspace === found) upstream.add(member);
-    const readsOwnBuild = isRoot || step.phase === "test" || TYPE_GENERATORS.some((name) => name in found.dependencies);
+    // With references, tsc writes and reads the folder that a build may be clearing.
+    const usesOutput = /\btsc (?:-b|--build)\b/.test(step.script ?? step.lines.join());
+    const readsOwnBuild = isRoot || usesOutput || step.phase === "test" ||
+      TYPE_GENERATORS.some((name) => name in found.dependencies);
     if (readsOwnBuild) upstream.add(found);
   }
   return Array.from(upstream, ({ dir }) => stepName("build", dir));

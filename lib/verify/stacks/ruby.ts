@@ -39,9 +39,10 @@ function projectSteps(dir: string, own: readonly Package[], ground: Ground): Ste
     const line = call(name, `${command} --format emacs --force-exclusion`);
     return why && !refusal ? makeStep(name, "adapter", dir, line, why) : unusedStep(name, "adapter", dir, refusal!);
   };
+  const syntax = makeStep("ruby-syntax", "typecheck", dir, "ruby -c FILE", own[0]!.manifest);
   const minitest = file("bin/rails") ? "bin/rails test" : file("Rakefile") && call("rake", "rake test");
   return [
-    makeStep("ruby-syntax", "typecheck", dir, commandLine(["ruby", "-W0", "-e", COMPILE_ALL]), own[0]!.manifest),
+    { ...syntax, lines: [commandLine(["ruby", "-W0", "-e", COMPILE_ALL])] },
     linter("rubocop", file(".rubocop.yml"), "rubocop"),
     linter("standard", file(".standard.yml"), "standardrb --no-fix"),
     ...hasFile("spec", "_spec.rb") ? [makeStep("rspec", "test", dir, call("rspec", "rspec"), join(dir, "spec"))] : [],

@@ -87,6 +87,12 @@ export function isChecker(command: string): boolean {
   return /^(?:tsc|vue-tsc|tsgo|eslint|biome|oxlint|prettier|stylelint|deno (?:check|lint|fmt))(?:\s|$)/.test(command);
 }
 
+/** Whether cai reads all that a command can find, so that a failure with no finding is the tool's own. */
+export function namesItsFindings(command: string): boolean {
+  return /^(?:bundle exec )?(?:tsc|vue-tsc|tsgo|eslint|oxlint|mypy|pyright|ty|ruff|rubocop|standardrb|golangci-lint|go (?:build|vet)|cargo (?:check|clippy)|pytest|rspec|jest|vitest)(?:\s[^;&|]*)?$/
+    .test(command);
+}
+
 /** Whether a command bundles or tests, and so finds errors that a checker before it does not. */
 export function isBundlerOrTestRunner(command: string): boolean {
   return /^(?:(?:vite|next|astro|nuxt) build|tsup|tsdown|unbuild|esbuild|rollup|webpack|vitest|jest|mocha)(?:\s|$)/

@@ -72,7 +72,7 @@ export function taskFileSteps(detected: readonly Step[], ground: Ground): Step[]
   const recipes = recipesIn(file, runner, ground);
   return wanted.flatMap(([tool, phase, names]) => {
     const goal = names.find((name) => recipes.has(name)) ??
-      (phase === "build" && runner.files === make ? recipes.first : undefined);
+      (phase === "build" && runner.files === make && !isOtherGoal(recipes.first) ? recipes.first : undefined);
     if (!goal) return [];
     const name = `${runner.name}-${tool}`;
     const commands = commandsOf(goal, recipes, runner, ground);
@@ -87,6 +87,10 @@ export function taskFileSteps(detected: readonly Step[], ground: Ground): Step[]
     const script = phase === "build" ? undefined : recipes.bodyOf(goal).join(" && ") || undefined;
     return { ...makeStep(name, phase, ".", command, `"${goal}" in ${file}`), script };
   });
+}
+
+function isOtherGoal(name = ""): boolean {
+  return GOALS.some(([, , names]) => names.includes(name));
 }
 
 function recipesIn(file: string, { files }: Runner, { view }: Ground): Recipes {

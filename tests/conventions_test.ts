@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { dirname, join, relative } from "node:path";
+import { COMMANDS, findCommand } from "../lib/cli/table.ts";
 import { walkFiles } from "../lib/platform/files.ts";
+import { COMMAND_CASES } from "../scripts/bench/board_commands.ts";
 import { generatedFiles } from "../scripts/generate.ts";
 import { CHECKOUT } from "./support/repo.ts";
 
@@ -23,6 +25,11 @@ Deno.test("imports point down the list of layers in docs/architecture.md", () =>
 
 Deno.test("generated files are current; deno task generate rewrites them", async () => {
   for (const [path, text] of Object.entries(await generatedFiles())) assert.equal(read(path), text, path);
+});
+
+Deno.test("the benchmark board has a case for every command outside the loop", () => {
+  const timed = new Set(["hook", ...COMMAND_CASES.map(({ line }) => findCommand(line.split(" ")).name)]);
+  assert.deepEqual(COMMANDS.map(({ name }) => name).filter((name) => !timed.has(name) && !/^loop /.test(name)), []);
 });
 
 Deno.test("the README names the pinned Deno", () => {

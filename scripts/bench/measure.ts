@@ -18,9 +18,13 @@ export interface Job {
   name: string;
   argv: string[];
   cwd?: string;
+  /** Added to the environment. */
+  env?: Record<string, string>;
   stdin?: string;
   /** The exit codes that mean the job did its work; 0 by default. */
   codes?: number[];
+  /** What it writes to stderr when it did not, whatever its exit code. */
+  failure?: RegExp;
   /** Runs before each round, untimed. */
   prepare?(round: number): unknown;
 }
@@ -31,12 +35,14 @@ export interface Timing {
 }
 
 /** Runs a job once and returns its stdout. */
-export async function runJob({ name, argv: [program, ...args], cwd, stdin, codes = [0] }: Job): Promise<string> {
-  const child = new Deno.Command(program!, { args, cwd, stdin: "piped", stdout: "piped", stderr: "piped" }).spawn();
+export async function runJob(job: Job): Promise<string> {
+  const { name, argv: [program, ...args], cwd, env, stdin, codes = [0], failure } = job;
+  const child = new Deno.Command(program!, { args, cwd, env, stdin: "piped", stdout: "piped", stderr: "piped" })
+    .spawn();
   const sent = new Blob([stdin ?? ""]).stream().pipeTo(child.stdin).catch(() => {});
   const [{ code, stdout, stderr }] = await Promise.all([child.output(), sent]);
   const decoder = new TextDecoder();
-  if (codes.includes(code)) return decoder.decode(stdout);
+  if (codes.includes(code) && !failure?.test(decoder.decode(stderr))) return decoder.decode(stdout);
   throw new Error(`${name} exited with ${code}: ${decoder.decode(stderr)}${decoder.decode(stdout)}`);
 }
 
@@ -58,14 +64,18 @@ export async function timeJobs(jobs: readonly Job[], rounds: number): Promise<Ti
   return jobs.map(({ name }, index) => ({ name, medianMs: median(samples[index]!) }));
 }
 
-/** The peak memory of the job's largest process, in MB. Needs GNU time. */
-export async function peakMemoryMb(job: Job): Promise<number> {
+/** What `work` returns, and the peak memory in MB of the largest process that it starts behind `meter`. Needs GNU time. */
+export async function withPeakMemory<T>(work: (meter: string[]) => Promise<T>): Promise<[T, number]> {
   const report = await Deno.makeTempFile();
-  await job.prepare?.(0);
-  await runJob({ ...job, argv: ["/usr/bin/time", "--quiet", "--format=%M", `--output=${report}`, ...job.argv] });
+  const result = await work(["/usr/bin/time", "--quiet", "--format=%M", `--output=${report}`]);
   const kilobytes = Number(await Deno.readTextFile(report));
   await Deno.remove(report);
-  return Math.round(kilobytes / 1024);
+  return [result, Math.round(kilobytes / 1024)];
+}
+
+export async function peakMemoryMb(job: Job): Promise<number> {
+  await job.prepare?.(0);
+  return (await withPeakMemory((meter) => runJob({ ...job, argv: [...meter, ...job.argv] })))[1];
 }
 
 /** Prints each time with its ratio to the first. */

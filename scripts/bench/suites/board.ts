@@ -1,65 +1,55 @@
-// Every interface on the same repositories, cold and warm: a usual one, one with ten times as much of everything,
-// and clones of those in --board-repositories=A,B. The other suites compare single jobs with peers.
-import * as library from "../../../mod.ts";
+// Every command, hook, MCP tool and library call on the same repositories, cold and warm: a usual one, one with ten
+// times as much of everything, and copies of those in --board-repositories=A,B. The other suites compare with peers.
+// --only=REGEX selects by "Title: row".
 import { columns } from "../../../lib/cli/terminal.ts";
-import { remove } from "../../../lib/platform/files.ts";
-import { basename } from "../../../lib/platform/paths.ts";
-import { jsonLines, sampleEvents } from "../../sample_logs.ts";
-import { generate } from "../generated.ts";
-import { timeCalls } from "../mcp_client.ts";
-import { type Bench, commitFiles, type Job, median, peakMemoryMb, runJob, timeJobs, writeFiles } from "../measure.ts";
+import { listFolder, remove } from "../../../lib/platform/files.ts";
+import { basename, dirname } from "../../../lib/platform/paths.ts";
+import { CACHE_FOLDER } from "../../../lib/state/cache.ts";
+import { CHECKOUT } from "../../checkout.ts";
+import { jsonLines, sampleDriftRuns, sampleEvents } from "../../sample_logs.ts";
+import { COMMAND_CASES } from "../board_commands.ts";
+import { LIBRARY_CALLS, TASK } from "../board_library.ts";
+import { generate, wordsFrom } from "../generated.ts";
+import { pause, startServer, timeCalls } from "../mcp_client.ts";
+import {
+  type Bench,
+  commitFiles,
+  type Job,
+  median,
+  peakMemoryMb,
+  runJob,
+  timeJobs,
+  withPeakMemory,
+  writeFiles,
+} from "../measure.ts";
 
-const COLD_ROUNDS = 1;
 const WARM_ROUNDS = 9;
-const TASK = "add a test for the parser";
+const WRITING_ROUNDS = 3;
+/** cai caches nothing about a file that was written this moment. */
+const SETTLE_MS = 30;
 
-/** Commands that leave the repository as it is. Those that write are in the setup, learn and loop suites. */
-const COMMANDS = [
-  "verify",
-  "verify --list",
-  "verify --log",
-  "accept",
-  "check",
-  "fix --dry-run",
-  "sync",
-  "context parser",
-  "session",
-  "stats",
-  "setup --dry-run --host claude",
-  "doctor",
-  "rules --check",
-  "sync-configs --check",
-  "learn review",
-  "pattern recurring",
-  "health",
-  "report --stdout",
-  "loop check-guardians",
-  "loop escape-hatches . HEAD~1",
-];
-
-const TOOLS: Readonly<Record<string, object>> = {
+const TOOL_ARGUMENTS: Readonly<Record<string, object>> = {
   cai_context_for_task: { task: TASK },
-  cai_list_context: {},
   cai_get_context: { path: ".cai/ROUTER.md" },
   cai_search: { query: "test" },
-  cai_check_drift: {},
-  cai_project_commands: {},
-  cai_workspace_map: {},
-};
-
-const CALLS: Readonly<Record<string, (root: string) => Promise<unknown>>> = {
-  verify: (root) => library.verify({ root }),
-  check: (root) => library.check({ root }),
-  contextForTask: (root) => library.contextForTask({ root, task: TASK }),
-  health: (root) => library.health({ root }),
-  checkGuardians: (root) => library.checkGuardians({ root }),
 };
 
 interface Row {
   name: string;
   coldMs: number;
   warmMs: number;
-  megabytes?: number;
+  megabytes: number;
+}
+
+/** One repository on the board. */
+interface Ground extends Bench {
+  cwd: string;
+  env: Record<string, string>;
+  isWanted(row: { name: string }): boolean;
+  /** Removes all that cai computed. The logs and the switch for recording stay. */
+  clearCache(): void;
+  /** Puts back the logs, which some commands empty. */
+  fillLogs(): void;
 }
 
 /** The project's own tools are left out, so that the times are cai's: one step prints `diagnostics` old errors. */
@@ -67,6 +57,7 @@ async function addSettings(root: string, diagnostics: number): Promise<void> {
   const steps = { "*": false, old: "cat .cai/old-errors.txt; exit 1" };
   await commitFiles(root, {
     ".cai/ROUTER.md": "# Router\n",
+    ".devloop/tier-map.json": JSON.stringify({ T3: ["**/auth/**"], T1: ["**"] }),
     ".cai/config.json": JSON.stringify({ verify: { steps } }),
     ".cai/old-errors.txt": Array.from(
       { length: diagnostics },
@@ -75,78 +66,147 @@ async function addSettings(root: string, diagnostics: number): Promise<void> {
   });
 }
 
-async function processRows({ cai, emptyScript }: Bench, cwd: string, clearCache: () => void): Promise<Row[]> {
+function logsOf(count: number): Record<string, string> {
+  const times = Array.from({ length: count }, (_, index) => Date.now() - (count - index) * 1000);
+  const promptOf = (
+    index: number,
+  ): string => (index % 50 === 0 ? "no emojis" : `don't use ${wordsFrom(index % 97, 2)}`);
+  return {
+    ".gitignore": "*\n",
+    "events.jsonl": jsonLines(sampleEvents(count)),
+    "drift-history.jsonl": jsonLines(sampleDriftRuns(count)),
+    "queries.jsonl": jsonLines(times.map((ts) => ({ ts, tool: "cai_search", file: ".cai/ROUTER.md", tokens: 90 }))),
+    "sessions.jsonl": jsonLines(
+      times.map((ts, n) => ({ ts, prompt: promptOf(n), signals: ["negation"], source: "hook" })),
+    ),
+  };
+}
+
+async function timeTogether(ground: Ground, group: readonly Job[], rounds: number): Promise<Row[]> {
+  const jobs = group.filter((job) => job.argv[0] !== ground.cai || ground.isWanted(job));
+  const cold = jobs.map((job) => ({
+    ...job,
+    async prepare(round: number): Promise<void> {
+      await job.prepare?.(round);
+      ground.clearCache();
+    },
+  }));
+  const megabytes: number[] = [];
+  for (const job of cold) megabytes.push(await peakMemoryMb(job));
+  const [first, warm] = [await timeJobs(cold, 1), await timeJobs(jobs, rounds)];
+  return jobs.map(({ name }, index) => (
+    { name, coldMs: first[index]!.medianMs, warmMs: warm[index]!.medianMs, megabytes: megabytes[index]! }
+  ));
+}
+
+async function processRows(ground: Ground): Promise<Row[]> {
+  const { cai, cwd, env, emptyScript } = ground;
+  const git = (line: string): Promise<string> => runJob({ name: line, argv: ["git", ...line.split(" ")], cwd });
+  const command = (line: string, stdin?: string): Job => {
+    const words = line.split(" ").map((word) => word.replaceAll("+", " "));
+    // Exit code 1 is also how a finding is reported, so an error is told by its message.
+    return { name: words.join(" "), argv: [cai, ...words], cwd, env, stdin, codes: [0, 1], failure: /^cai: /m };
+  };
   const hook = (name: string, hook_event_name: string, fields: object = {}): Job => ({
+    ...command("hook claude", JSON.stringify({ session_id: "bench", cwd, hook_event_name, ...fields })),
     name: `hook: ${name}`,
-    argv: [cai, "hook", "claude"],
-    cwd,
-    stdin: JSON.stringify({ session_id: "bench", cwd, hook_event_name, ...fields }),
   });
-  const [edited = ""] =
-    (await runJob({ name: "git", argv: ["git", "show", "--format=", "--name-only", "HEAD~1"], cwd })).split("\n");
-  const jobs: Job[] = [
+  const [edited = ""] = (await git("log -1 --diff-filter=M --format= --name-only HEAD~1")).split("\n");
+  const restore = async (): Promise<void> => {
+    await git("checkout -q .");
+    await git("clean -fdq");
+    ground.fillLogs();
+  };
+  const stopAfter = (name: string, file: string): Job => ({
+    ...hook(name, "Stop"),
+    async prepare(): Promise<void> {
+      await runJob(hook("prompt", "UserPromptSubmit", { prompt: TASK }));
+      Deno.writeTextFileSync(`${cwd}/${file}`, `// ${crypto.randomUUID()}\n`, { append: true });
+      await pause(SETTLE_MS);
+    },
+  });
+  const rows = await timeTogether(ground, [
     emptyScript,
     { name: "git status", argv: ["git", "status", "--porcelain"], cwd },
     hook("start", "SessionStart"),
     hook("prompt", "UserPromptSubmit", { prompt: TASK }),
     hook("edit", "PreToolUse", { tool_name: "Edit", tool_input: { file_path: `${cwd}/${edited}` } }),
     hook("stop, unchanged", "Stop"),
-    ...COMMANDS.map((name) => ({ name, argv: [cai, ...name.split(" ")], cwd, codes: [0, 1] })),
-  ];
-  const afterEdit = {
-    ...hook("stop after an edit", "Stop"),
-    prepare: () => writeFiles(cwd, { "edited.txt": crypto.randomUUID() }),
-  };
+    ...COMMAND_CASES.filter(({ after }) => !after).map(({ line, stdin }) => command(line, stdin)),
+  ], WARM_ROUNDS);
+  for (const job of [stopAfter("stop after an edit", edited), stopAfter("stop after a new file", "new.ts")]) {
+    rows.push(...await timeTogether(ground, [job], WARM_ROUNDS));
+    await restore();
+  }
+  for (const { line, stdin, after } of COMMAND_CASES.filter(({ after }) => after)) {
+    const prepare = async (): Promise<void> => {
+      await restore();
+      for (const earlier of after!) await runJob(command(earlier));
+      await pause(SETTLE_MS);
+    };
+    rows.push(...await timeTogether(ground, [{ ...command(line, stdin), prepare }], WRITING_ROUNDS));
+  }
+  await restore();
+  return rows;
+}
+
+async function toolRows({ cai, cwd, isWanted, clearCache }: Ground): Promise<Row[]> {
+  const server = await startServer([cai, "mcp", "start"], cwd);
+  await server.close();
   const rows: Row[] = [];
-  for (const group of [jobs, [afterEdit]]) {
-    const coldJobs = group.map((job) => ({ ...job, prepare: (round: number) => [clearCache(), job.prepare?.(round)] }));
-    const cold = await timeJobs(coldJobs, COLD_ROUNDS);
-    const megabytes = [];
-    for (const job of coldJobs) megabytes.push(await peakMemoryMb(job));
-    const warm = await timeJobs(group, WARM_ROUNDS);
-    for (const [index, { name }] of group.entries()) {
-      rows.push({ name, coldMs: cold[index]!.medianMs, warmMs: warm[index]!.medianMs, megabytes: megabytes[index] });
-    }
+  for (const { tool, name } of server.tools.map((tool) => ({ tool, name: `MCP: ${tool}` })).filter(isWanted)) {
+    clearCache();
+    const [[first, warm], megabytes] = await withPeakMemory((meter) =>
+      timeCalls([...meter, cai, "mcp", "start"], cwd, tool, () => TOOL_ARGUMENTS[tool] ?? {})
+    );
+    rows.push({ name, coldMs: first!.medianMs, warmMs: warm!.medianMs, megabytes });
   }
   return rows;
 }
 
-async function measure(bench: Bench, title: string, root: string, size: number): Promise<void> {
-  await addSettings(root, 100 * size);
-  const log = jsonLines(sampleEvents(500 * size));
-  const clearCache = (): void => {
-    remove(root, ".cai/.cache");
-    writeFiles(root, { ".cai/.cache/.gitignore": "*\n", ".cai/.cache/events.jsonl": log });
+async function libraryRows({ cwd, env, isWanted, clearCache }: Ground): Promise<Row[]> {
+  const script = [Deno.execPath(), "run", "-A", `${CHECKOUT}/scripts/bench/board_library.ts`];
+  const rows: Row[] = [];
+  for (
+    const { call, name } of Object.keys(LIBRARY_CALLS).map((call) => ({ call, name: `library: ${call}` })).filter(
+      isWanted,
+    )
+  ) {
+    clearCache();
+    const [output, megabytes] = await withPeakMemory((meter) =>
+      runJob({ name, argv: [...meter, ...script, call, cwd, `${WARM_ROUNDS + 1}`], env: { PATH: env.PATH! } })
+    );
+    const [coldMs, ...warm] = JSON.parse(output);
+    rows.push({ name, coldMs, warmMs: median(warm), megabytes });
+  }
+  return rows;
+}
+
+async function measure(bench: Bench, title: string, cwd: string, size: number): Promise<void> {
+  await addSettings(cwd, 100 * size);
+  const [wanted, logs] = [new RegExp(bench.options.get("only") ?? ""), logsOf(500 * size)];
+  const fillLogs = (): void => writeFiles(`${cwd}/${CACHE_FOLDER}`, logs);
+  fillLogs();
+  const ground: Ground = {
+    ...bench,
+    cwd,
+    // Setup and doctor start the hooks, which find cai on this PATH. No agent client is to be found there.
+    env: { PATH: `${dirname(bench.cai)}:/usr/bin:/bin`, HOME: bench.folder },
+    isWanted: ({ name }) => wanted.test(`${title}: ${name}`),
+    clearCache: () =>
+      listFolder(cwd, CACHE_FOLDER).filter(({ name }) => !/^(?:\.gitignore|learn-enabled|.*\.jsonl)$/.test(name))
+        .forEach(({ name }) => remove(cwd, `${CACHE_FOLDER}/${name}`)),
+    fillLogs,
   };
-  const rows = await processRows(bench, root, clearCache);
-  for (const [tool, args] of Object.entries(TOOLS)) {
-    clearCache();
-    const [first, warm] = await timeCalls([bench.cai, "mcp", "start"], root, tool, () => args);
-    rows.push({ name: `MCP: ${tool}`, coldMs: first!.medianMs, warmMs: warm!.medianMs });
-  }
-  for (const [name, call] of Object.entries(CALLS)) {
-    clearCache();
-    const times = [];
-    for (let round = 0; round <= WARM_ROUNDS; round++) {
-      const started = performance.now();
-      await call(root);
-      times.push(performance.now() - started);
-    }
-    rows.push({ name: `library: ${name}`, coldMs: times[0]!, warmMs: median(times.slice(1)) });
-  }
+  const rows = [...await processRows(ground), ...await toolRows(ground), ...await libraryRows(ground)];
   const [empty, status] = rows.map(({ warmMs }) => warmMs);
   const cells = rows.map(({ name, coldMs, warmMs, megabytes }) => [
     `  ${name}`,
-    ...[
-      coldMs.toFixed(0),
-      warmMs.toFixed(1),
-      (warmMs / empty!).toFixed(1),
-      (warmMs / status!).toFixed(1),
-      `${megabytes ?? ""}`,
-    ].map((cell) => cell.padStart(8)),
+    ...[coldMs.toFixed(0), ...[warmMs, warmMs / empty!, warmMs / status!].map((n) => n.toFixed(1)), `${megabytes}`]
+      .map((cell) => cell.padStart(8)),
   ]);
   console.log(
-    ["", ...columns([[title, " cold ms", " warm ms", " × empty", "× status", " cold MB"], ...cells])].join("\n"),
+    ["", ...columns([[title, " cold ms", " warm ms", " × empty", "× status", " peak MB"], ...cells])].join("\n"),
   );
 }
 
@@ -156,7 +216,7 @@ export async function run(bench: Bench): Promise<void> {
   }
   for (const source of bench.options.get("board-repositories")?.split(",") ?? []) {
     const root = `${bench.folder}/${basename(source)}`;
-    await runJob({ name: "git clone", argv: ["git", "clone", "-q", "--shared", source, root] });
+    await runJob({ name: "cp", argv: ["cp", "-a", source, root] });
     await measure(bench, basename(source), root, 1);
   }
 }

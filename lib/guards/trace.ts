@@ -1,6 +1,6 @@
 import { roleFinder } from "./file_roles.ts";
 import type { LoopConfig } from "./policy.ts";
-import { readMatching, type RepoView, type TextFile } from "./repo_view.ts";
+import { oncePerView, readMatching, type RepoView, type TextFile } from "./repo_view.ts";
 import { requirementIdsOf } from "./requirement_ids.ts";
 import { parseRequirements } from "./requirements.ts";
 import { canParse, readTests } from "./syntax/languages.ts";
@@ -48,12 +48,16 @@ export function readSpecs(view: RepoView, slug?: string): Promise<TextFile[]> {
   return readMatching(view, (path) => path === end || path.endsWith(`/${end}`));
 }
 
+/** Two guards trace the same spec, and a search reads every test. */
+const searchesOf = oncePerView(() => new Map<string, Promise<TextFile[]>>());
+
 /** The files with tests that match `hint`, as text. */
-export async function readTestFiles(view: RepoView, config: LoopConfig, hint: RegExp): Promise<TextFile[]> {
-  const roleOf = roleFinder(config);
+export function readTestFiles(view: RepoView, config: LoopConfig, hint: RegExp): Promise<TextFile[]> {
+  const [roleOf, searches, key] = [roleFinder(config), searchesOf(view), `${hint} ${JSON.stringify(config)}`];
   const mayHoldTests = (path: string): boolean =>
     canParse(path) && (path.endsWith(".rs") || roleOf(path) !== "product");
-  return await view.search((await view.files()).filter(mayHoldTests), hint);
+  if (!searches.has(key)) searches.set(key, view.files().then((all) => view.search(all.filter(mayHoldTests), hint)));
+  return searches.get(key)!;
 }
 
 export async function traceSpecs(view: RepoView, config: LoopConfig, specs: readonly TextFile[]): Promise<Trace> {

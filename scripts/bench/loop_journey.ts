@@ -122,7 +122,7 @@ export async function journeyRows({ cai, folder, options }: Bench, size: number)
     });
   }
   return [...samples].map(([name, { ours, peer, megabytes = NaN, traffic }]) => (
-    { name, coldMs: ours[0]!, warmMs: Math.min(...ours.slice(1)), megabytes, traffic, peerMs: peer[0] && median(peer) }
+    { name, coldMs: ours[0]!, warmMs: median(ours.slice(1)), megabytes, traffic, peerMs: peer[0] && median(peer) }
   ));
 }
 

@@ -6,7 +6,7 @@ import { journeyRows, type Row, timed } from "../loop_journey.ts";
 import { codeOf, projectFiles, SPEC, testsOf, times } from "../loop_project.ts";
 import { type Bench, commitFiles, type Job, median, peakMemoryMb, runJob } from "../measure.ts";
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 const STATE = {
   tier: "T2",
@@ -120,7 +120,9 @@ function printRows(title: string, usual: readonly Row[], tenfold: readonly Row[]
   const rows = usual.map((row, index) => [`  ${row.name}`, ...figures(row), ...figures(tenfold[index]!), row.traffic]);
   const traffic = usual[0]!.traffic && "requests / in series / git";
   const table = [[title, ...heads, ...heads.with(0, "10× cold"), traffic], ...rows];
-  console.log(["", ...columns(table.map((cells) => cells.map((cell = "") => cell.padStart(8))))].join("\n"));
+  console.log(
+    ["", ...columns(table.map((cells) => cells.map((cell = "", at) => (at ? cell.padStart(8) : cell))))].join("\n"),
+  );
 }
 
 export async function run(bench: Bench): Promise<void> {

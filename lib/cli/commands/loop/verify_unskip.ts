@@ -16,9 +16,13 @@ removing skip markers.`,
   folder: repoArgument,
   run: ({ root, args: [, baseRef = "origin/main", branch] }) =>
     answer(async () => {
-      const [base, head] = [await commitOf(root, baseRef), await commitOf(root, "HEAD")];
+      const [base, head, name] = await Promise.all([
+        commitOf(root, baseRef),
+        commitOf(root, "HEAD"),
+        branch ?? branchNamed(root, "HEAD"),
+      ]);
       const views = { base: treeView(root, base), head: treeView(root, head) };
-      const role = roleOfBranch(branch ?? await branchNamed(root, "HEAD"));
+      const role = roleOfBranch(name);
       const [{ config }, changes] = await Promise.all([readPolicy(views.base), branchChanges(root, base, head)]);
       const { checked, trespasses, leftovers } = await verifyUnskip({ ...views, role, config, changes });
       const violations = [...trespasses, ...leftovers];

@@ -5,7 +5,7 @@ import { findGuardians, type GuardianReport } from "../guards/guardians.ts";
 import { missingTierMap, readPolicy } from "../guards/policy.ts";
 import { commitOf, workTreeView } from "../guards/repo_view.ts";
 import type { Tier } from "../guards/tier.ts";
-import { tierOf } from "../guards/tiers.ts";
+import { tierOf } from "../guards/tier_map.ts";
 import { readSpecs, type Trace, traceSpecs } from "../guards/trace.ts";
 import { branchNamed } from "../guards/branch_diff.ts";
 import { repoPaths } from "../guards/globs.ts";

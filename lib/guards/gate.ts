@@ -13,7 +13,7 @@ import { pathsOf, touchedProtected } from "./protected_set.ts";
 import { oncePerView, type RepoView, treeView } from "./repo_view.ts";
 import { isAmong, judgeReviews, type People, type Review, type ReviewStanding } from "./reviews.ts";
 import { needsPerson, type Tier } from "./tier.ts";
-import { tierOf } from "./tiers.ts";
+import { tierOf } from "./tier_map.ts";
 import { readSpecs, traceSpecs } from "./trace.ts";
 import { type BranchDiff, verifyUnskip } from "./unskip.ts";
 

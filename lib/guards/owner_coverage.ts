@@ -1,7 +1,7 @@
 import type { Codeowners } from "./codeowners.ts";
 import { matcherOf, WILDCARD } from "./globs.ts";
 import { needsPerson } from "./tier.ts";
-import { ruleTierFinder, type TierMap } from "./tiers.ts";
+import { ruleTierFinder, type TierMap } from "./tier_map.ts";
 
 /** No pattern spells this out, so a rule that matches it in place of a wildcard matches anything there. */
 const ANY = "\u{E000}";

@@ -5,7 +5,7 @@ import { parseJsonc } from "../platform/jsonc.ts";
 import { validate } from "../state/schema.ts";
 import { Glob, RepoPath } from "./globs.ts";
 import { readExisting, type RepoView } from "./repo_view.ts";
-import { parseTierMap, TIER_MAP_PATHS, type TierMap } from "./tiers.ts";
+import { parseTierMap, TIER_MAP_PATHS, type TierMap } from "./tier_map.ts";
 
 export const CONFIG_PATH = ".devloop/config.json";
 export const PROTECTED_GLOBS_PATH = ".devloop/protected-globs.json";

@@ -4,7 +4,7 @@ import { CODEOWNERS_PATHS } from "./codeowners.ts";
 import { matcherOf } from "./globs.ts";
 import { SEMGREP_GLOBS } from "./guardians.ts";
 import { MUTATION_TOOLS, sectionText } from "./mutation_tools.ts";
-import { TIER_MAP_PATHS } from "./tiers.ts";
+import { TIER_MAP_PATHS } from "./tier_map.ts";
 
 /** The judge and its rules. No configuration can take these out of the protected set. */
 const ALWAYS_PROTECTED: readonly string[] = [

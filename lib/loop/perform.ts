@@ -84,7 +84,7 @@ async function openPull(feature: Feature): Promise<string> {
 }
 
 /** Does what CI needs in order to give a verdict. */
-async function prompt({ feature, evidence }: Observation): Promise<string[]> {
+async function setCiGoing({ feature, evidence }: Observation): Promise<string[]> {
   const { root, stage: { pull, tip } } = feature;
   if (!pull) return [`Opened ${await openPull(feature)}`];
   if (evidence?.isBehind) {
@@ -98,7 +98,7 @@ async function prompt({ feature, evidence }: Observation): Promise<string[]> {
 
 async function runGates(observation: Observation, { look, seconds }: Patience): Promise<Outcome> {
   const deadline = Date.now() + seconds * 1000;
-  const did = await prompt(observation);
+  const did = await setCiGoing(observation);
   for (let pause = FIRST_PAUSE_MS; Date.now() + pause <= deadline; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
     await new Promise((resolve) => setTimeout(resolve, pause));
     const now = await look();

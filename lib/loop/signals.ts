@@ -24,7 +24,6 @@ export interface Signal extends Defect {
 /** Finds the errors in the lines of a failed job's log. */
 export type LogReader = (lines: readonly string[]) => Defect[];
 
-export const SURVIVING_MUTANT = "surviving-mutant";
 const MAX_MESSAGE_LENGTH = 600;
 
 const Annotation = v.object({

@@ -1,4 +1,4 @@
-// The files of a project that uses the loop. `size` 1 is a usual one; each count grows with it.
+// The files of a project that uses the loop. `size` 1 is a usual one of about 300 files; each count grows with it.
 type Files = Record<string, string>;
 
 export const SPEC = ".specify/specs/big/spec.md";

@@ -6,7 +6,7 @@ import { BOT_LOGINS_PATH, CONFIG_PATH, type Policy, PROTECTED_GLOBS_PATH, readPo
 import { protectionMatcher } from "../../guards/protected_set.ts";
 import { workTreeView } from "../../guards/repo_view.ts";
 import { needsPerson } from "../../guards/tier.ts";
-import { TIER_MAP_PATHS, tierFinder } from "../../guards/tiers.ts";
+import { TIER_MAP_PATHS, tierFinder } from "../../guards/tier_map.ts";
 import { exists, writeAtomic } from "../../platform/files.ts";
 import { counted } from "../../platform/text.ts";
 import { RECHECK } from "../github/checks.ts";

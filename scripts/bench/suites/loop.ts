@@ -58,6 +58,7 @@ function cases(cwd: string, size: number, git: (words: string) => Promise<string
     { name: "hook claude: a frozen file", words: "hook claude", input: frozenEdit, peer: false },
     ...["gate --base main", "escape-hatches . main", "trace big", "ratchet mutation.json mutation.json"]
       .map((words): Case => ({ words: `loop ${words}`, peer: false })),
+    { name: "gate, every file new", words: "loop gate --base main~1", codes: [1], peer: false },
     { words: "loop plugin", peer: false },
     { words: "loop unskip big", peer: false, prepare: () => git("checkout -q main lib/big") },
     { words: "loop init", prepare: () => restore().then(() => git("rm -qrf .devloop .github/CODEOWNERS")) },

@@ -3,7 +3,7 @@ import { uncoveredTiers } from "../../../guards/owner_coverage.ts";
 import { missingTierMap, readPolicy } from "../../../guards/policy.ts";
 import { workTreeView } from "../../../guards/repo_view.ts";
 import { defineCommand } from "../../command.ts";
-import { answer, repoArgument } from "./answers.ts";
+import { answer, repoArgument } from "./json_io.ts";
 
 export const command = defineCommand({
   args: "[repo]",

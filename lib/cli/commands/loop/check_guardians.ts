@@ -2,7 +2,7 @@ import { findGuardians } from "../../../guards/guardians.ts";
 import { workTreeView } from "../../../guards/repo_view.ts";
 import { defineCommand } from "../../command.ts";
 import { printError } from "../../terminal.ts";
-import { answer, repoArgument } from "./answers.ts";
+import { answer, repoArgument } from "./json_io.ts";
 
 export const command = defineCommand({
   args: "[repo]",

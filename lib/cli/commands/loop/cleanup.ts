@@ -1,6 +1,6 @@
 import { cleanUp } from "../../../loop/cleanup.ts";
 import { defineCommand } from "../../command.ts";
-import { answer, repoArgument } from "./answers.ts";
+import { answer, repoArgument } from "./json_io.ts";
 
 export const command = defineCommand({
   args: "[repo]",

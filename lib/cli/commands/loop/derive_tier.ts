@@ -2,12 +2,12 @@ import * as v from "valibot";
 import { RepoPath } from "../../../guards/globs.ts";
 import { missingTierMap, readPolicy } from "../../../guards/policy.ts";
 import { workTreeView } from "../../../guards/repo_view.ts";
-import { parseTierMap, tierOf } from "../../../guards/tiers.ts";
+import { parseTierMap, tierOf } from "../../../guards/tier_map.ts";
 import { CaiError, describeError } from "../../../platform/errors.ts";
 import { defineCommand } from "../../command.ts";
 import { atRoot } from "../../relaunch.ts";
 import { printError, printJson, readStdin } from "../../terminal.ts";
-import { parseInput } from "./answers.ts";
+import { parseInput } from "./json_io.ts";
 
 const Input = v.object({ touched: v.array(RepoPath), tierMap: v.optional(v.unknown()), repo: v.optional(v.string()) });
 

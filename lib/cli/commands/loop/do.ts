@@ -7,7 +7,7 @@ import { CaiError } from "../../../platform/errors.ts";
 import { withLock } from "../../../state/cache.ts";
 import { wholeNumber } from "../../arguments.ts";
 import { defineCommand } from "../../command.ts";
-import { answer } from "./answers.ts";
+import { answer } from "./json_io.ts";
 import { observeFeature } from "./feature_state.ts";
 
 /** Below the two minutes after which Claude Code ends a shell command. */

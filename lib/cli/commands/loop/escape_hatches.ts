@@ -3,7 +3,7 @@ import { findEscapeHatches } from "../../../guards/escape_hatches.ts";
 import { commitOf } from "../../../guards/repo_view.ts";
 import { defineCommand } from "../../command.ts";
 import { annotate } from "./annotations.ts";
-import { answer, repoArgument } from "./answers.ts";
+import { answer, repoArgument } from "./json_io.ts";
 
 export const command = defineCommand({
   args: "[repo] [baseRef]",

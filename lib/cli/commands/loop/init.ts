@@ -2,7 +2,7 @@ import { OWNER_NAME } from "../../../guards/policy.ts";
 import { initLoop } from "../../../loop/setup/init.ts";
 import { CaiError } from "../../../platform/errors.ts";
 import { defineCommand } from "../../command.ts";
-import { answer, repoArgument } from "./answers.ts";
+import { answer, repoArgument } from "./json_io.ts";
 
 export const command = defineCommand({
   args: "[repo]",

@@ -1,6 +1,6 @@
 import { reportOf } from "../../../loop/explain.ts";
 import { defineCommand } from "../../command.ts";
-import { answer } from "./answers.ts";
+import { answer } from "./json_io.ts";
 import { observeFeature } from "./feature_state.ts";
 
 export const command = defineCommand({

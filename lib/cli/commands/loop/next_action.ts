@@ -2,7 +2,7 @@ import { parseDriverState } from "../../../loop/driver_state.ts";
 import { decide } from "../../../loop/next_action.ts";
 import { defineCommand } from "../../command.ts";
 import { readStdin } from "../../terminal.ts";
-import { answer, parseJson } from "./answers.ts";
+import { answer, parseJson } from "./json_io.ts";
 
 export const command = defineCommand({
   options: {},

@@ -1,7 +1,7 @@
 import { pullState } from "../../../loop/pull_state.ts";
 import { CaiError } from "../../../platform/errors.ts";
 import { defineCommand } from "../../command.ts";
-import { answer, refuse, repoArgument, WRONG_CALL } from "./answers.ts";
+import { answer, refuse, repoArgument, WRONG_CALL } from "./json_io.ts";
 import { readLog } from "./feature_state.ts";
 
 export const command = defineCommand({

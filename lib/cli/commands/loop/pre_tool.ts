@@ -5,7 +5,7 @@ import { exists } from "../../../platform/files.ts";
 import { defineCommand } from "../../command.ts";
 import { atRoot } from "../../relaunch.ts";
 import { printError, readStdin } from "../../terminal.ts";
-import { parseJson } from "./answers.ts";
+import { parseJson } from "./json_io.ts";
 
 const BLOCK = 2;
 

@@ -6,7 +6,7 @@ import { resolve } from "../../../platform/paths.ts";
 import { defineCommand } from "../../command.ts";
 import { atRoot } from "../../relaunch.ts";
 import { readStdin } from "../../terminal.ts";
-import { answer, parseInput, refuse } from "./answers.ts";
+import { answer, parseInput, refuse } from "./json_io.ts";
 import { ChangedPaths, protectedRefusal } from "./protected_input.ts";
 
 const Input = v.object({

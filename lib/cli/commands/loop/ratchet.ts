@@ -1,11 +1,10 @@
 import { compareMutationReports } from "../../../guards/ratchet.ts";
-import { SURVIVING_MUTANT } from "../../../loop/signals.ts";
 import { CaiError } from "../../../platform/errors.ts";
 import { readText } from "../../../platform/files.ts";
 import { resolve } from "../../../platform/paths.ts";
 import { defineCommand } from "../../command.ts";
 import { annotate } from "./annotations.ts";
-import { answer, parseJson } from "./answers.ts";
+import { answer, parseJson } from "./json_io.ts";
 
 /** A report holds the source of every mutated file. */
 const MAX_REPORT_BYTES = 256 * 1024 * 1024;
@@ -27,7 +26,7 @@ export const command = defineCommand({
       const verdict = compareMutationReports(read(head, false), read(base, flags["allow-missing-base"]), [head, base]);
       if (verdict.ok) return verdict;
       for (const { file, line, mutator, replacement } of verdict.survivors) {
-        annotate("error", SURVIVING_MUTANT, {
+        annotate("error", "surviving-mutant", {
           file,
           line,
           message: `No test notices this ${mutator} mutant: ${replacement}`,

@@ -5,7 +5,7 @@ import { readText } from "../../../platform/files.ts";
 import { dirname, resolve } from "../../../platform/paths.ts";
 import { defineCommand } from "../../command.ts";
 import { printError } from "../../terminal.ts";
-import { answer, WRONG_CALL } from "./answers.ts";
+import { answer, WRONG_CALL } from "./json_io.ts";
 
 export const command = defineCommand({
   args: "<oldSpec> <newSpec>",

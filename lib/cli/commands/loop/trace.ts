@@ -3,7 +3,7 @@ import { CaiError } from "../../../platform/errors.ts";
 import { counted } from "../../../platform/text.ts";
 import { defineCommand } from "../../command.ts";
 import { bold, columns, green, print, red, yellow } from "../../terminal.ts";
-import { answer } from "./answers.ts";
+import { answer } from "./json_io.ts";
 
 export const command = defineCommand({
   args: "[slug]",

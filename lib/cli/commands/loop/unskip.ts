@@ -4,7 +4,7 @@ import { readSpecs } from "../../../guards/trace.ts";
 import { activateFeature } from "../../../loop/stations/activate.ts";
 import { CaiError } from "../../../platform/errors.ts";
 import { defineCommand } from "../../command.ts";
-import { answer } from "./answers.ts";
+import { answer } from "./json_io.ts";
 
 export const command = defineCommand({
   args: "<slug>",

@@ -1,7 +1,7 @@
 import { recordVerdict } from "../../../loop/publish.ts";
 import { defineCommand } from "../../command.ts";
 import { readStdin } from "../../terminal.ts";
-import { answer, parseJson } from "./answers.ts";
+import { answer, parseJson } from "./json_io.ts";
 import { observeFeature } from "./feature_state.ts";
 
 export const command = defineCommand({

@@ -4,7 +4,7 @@ import { needsPerson, TIERS } from "../../../guards/tier.ts";
 import { wholeNumber } from "../../arguments.ts";
 import { defineCommand } from "../../command.ts";
 import { readStdin } from "../../terminal.ts";
-import { answer, parseInput } from "./answers.ts";
+import { answer, parseInput } from "./json_io.ts";
 import { ChangedPaths, protectedRefusal } from "./protected_input.ts";
 
 const Logins = v.array(v.string());

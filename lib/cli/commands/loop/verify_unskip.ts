@@ -4,7 +4,7 @@ import { readPolicy } from "../../../guards/policy.ts";
 import { commitOf, treeView } from "../../../guards/repo_view.ts";
 import { verifyUnskip } from "../../../guards/unskip.ts";
 import { defineCommand } from "../../command.ts";
-import { answer, repoArgument } from "./answers.ts";
+import { answer, repoArgument } from "./json_io.ts";
 
 export const command = defineCommand({
   args: "[repo] [baseRef] [headBranch]",

@@ -2,7 +2,7 @@ import type { Observation } from "../../../loop/observe.ts";
 import { CaiError } from "../../../platform/errors.ts";
 import { type Command, defineCommand } from "../../command.ts";
 import { readStdin } from "../../terminal.ts";
-import { answer } from "./answers.ts";
+import { answer } from "./json_io.ts";
 import { observeFeature } from "./feature_state.ts";
 
 /** A command that puts somebody's words on a feature's record. */

@@ -14,9 +14,13 @@ export interface Score {
   missed: string[];
 }
 
-export function scoreCorrections(set: string): Score {
+export function labelledPrompts(set: string): Labelled[] {
   const text = Deno.readTextFileSync(new URL(`./corrections/${set}.jsonl`, import.meta.url));
-  const labelled = text.trim().split("\n").map((line): Labelled => JSON.parse(line));
+  return text.trim().split("\n").map((line) => JSON.parse(line));
+}
+
+export function scoreCorrections(set: string): Score {
+  const labelled = labelledPrompts(set);
   const where = (label: boolean, found: boolean): string[] =>
     labelled.filter(({ correction, prompt }) => correction === label && findCorrections(prompt).length > 0 === found)
       .map(({ prompt }) => prompt);

@@ -1,8 +1,11 @@
-// deno task bench learn [--peer="node /path/to/cai-1.5/cli.js"] [--repo=/a/real/clone] [--rounds=40]
+// Takes the options of beside_cai15.ts, and --learn-repositories=A,B, which adds copies of real repositories.
 import { changedFiles, withTexts } from "../../../lib/platform/git_changes.ts";
 import { brokenRules } from "../../../lib/learn/enforce.ts";
+import { basename } from "../../../lib/platform/paths.ts";
 import { openProject } from "../../../lib/project/project.ts";
+import { labelledPrompts } from "../../quality/corrections.ts";
 import { jsonLines, sampleDriftRuns, sampleEvents } from "../../sample_logs.ts";
+import { copyOf, isolated, isWanted, shell, timeBesideCai15 } from "../beside_cai15.ts";
 import { type Bench, commitFiles, type Job, median, printTimings, runJob, timeJobs, writeFiles } from "../measure.ts";
 
 const PROMPTS = {
@@ -35,19 +38,30 @@ async function makeProject(root: string): Promise<void> {
   }
 }
 
-/** `count` corrections on `count / 10` topics, and as many gate events and drift runs. */
-function fillLogs(root: string, count: number): void {
-  const corrections = Array.from({ length: count }, (_, index) => {
+const SAID = ["tuning", "held_out"].flatMap(labelledPrompts).filter(({ correction }) => correction)
+  .map(({ prompt }) => prompt.split("\n")[0]!.replace(/\W+$/, ""));
+
+/** The sentence with some number, in a log of `count`. */
+const WORDINGS: Readonly<Record<string, (index: number, count: number) => string>> = {
+  "ten to a topic": (index, count) => {
     const topic = index % (count / 10);
-    const prompt = `${index % 3 === 0 ? "no" : "please don't use"} ${
-      THINGS[topic % 10]
-    } like helper${topic} or util${topic}`;
-    return { ts: Date.now() - index * 1000, prompt, signals: ["negation"], source: "hook" };
+    return `${index % 3 === 0 ? "no" : "please don't use"} ${THINGS[topic % 10]} like helper${topic} or util${topic}`;
+  },
+  "no two alike": (index) => `${SAID[index % SAID.length]} in module${Math.floor(index / SAID.length)}`,
+};
+
+/** `count` corrections, and as many gate events, drift runs and queries. */
+function fillLogs(root: string, count: number, wording: (index: number, count: number) => string): void {
+  const times = Array.from({ length: count }, (_, index) => Date.now() - (count - index) * 1000);
+  const corrections = times.map((ts, index) => {
+    const prompt = index < count / 100 + 2 ? "no emojis" : wording(index, count);
+    return { ts, prompt, signals: ["negation"], source: "hook" };
   });
   writeFiles(`${root}/.cai/.cache`, {
     "sessions.jsonl": jsonLines(corrections),
     "events.jsonl": jsonLines(sampleEvents(count)),
     "drift-history.jsonl": jsonLines(sampleDriftRuns(count)),
+    "queries.jsonl": jsonLines(times.map((ts) => ({ ts, tool: "cai_get_context", file: "CLAUDE.md", tokens: 90 }))),
   });
 }
 
@@ -71,76 +85,58 @@ async function timeRules(cai: string, root: string): Promise<void> {
   printTimings("The gate's rule checks on 4,000 new lines, in process", timings);
 }
 
-export async function run({ cai, emptyScript, folder, options }: Bench): Promise<void> {
-  const rounds = Number(options.get("rounds") ?? 40);
-  const peer = options.get("peer")?.split(" ");
-  const [off, on, peers] = [`${folder}/off`, `${folder}/on`, `${folder}/peer`];
-  for (const root of [off, on, ...(peer ? [peers] : [])]) await makeProject(root);
-  for (const root of [on, peers]) {
-    writeFiles(root, { ".cai/.cache/learn-enabled": "", ".cai/.cache/.gitignore": "*\n" });
-  }
-  const ours = (line: string, cwd: string, stdin?: string): Job => ({
-    name: `cai ${line}`,
-    argv: [cai, ...line.split(" ")],
-    cwd,
-    stdin,
-  });
-  const both = (line: string, stdin?: string): Job[] => [
-    ours(line, on, stdin),
-    ...(peer ? [{ name: `peer: ${line}`, argv: [...peer, ...line.split(" ")], cwd: peers, stdin }] : []),
-  ];
-
+async function timeRecording({ cai, options }: Bench, off: string, on: string): Promise<void> {
   for (const [kind, prompt] of Object.entries(PROMPTS)) {
-    const hook = (name: string, cwd: string): Job => {
-      return {
-        ...ours(
-          "hook claude",
-          cwd,
-          JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", cwd, prompt }),
-        ),
-        name,
-      };
-    };
-    printTimings(
-      `The prompt hook on ${kind}`,
-      await timeJobs([hook("recording off", off), hook("recording on", on)], rounds),
-    );
+    const jobs = Object.entries({ off, on }).map(([state, cwd]): Job => ({
+      name: `recording ${state}`,
+      argv: [cai, "hook", "claude"],
+      cwd,
+      stdin: JSON.stringify({ hook_event_name: "UserPromptSubmit", session_id: "s", cwd, prompt }),
+    }));
+    printTimings(`The prompt hook on ${kind}`, await timeJobs(jobs, Number(options.get("rounds") ?? 40)));
   }
-  const few = Math.ceil(rounds / 5);
-  printTimings(
-    "Recording alone",
-    await timeJobs([emptyScript, ...both("learn record", '{"prompt":"no emojis"}')], few),
-  );
-  for (const count of [100, 1000, 10_000]) {
-    for (const root of [on, peers]) fillLogs(root, count);
-    const jobs = [
-      emptyScript,
-      ...both("learn review"),
-      ...both("health --json"),
-      ...both("pattern recurring"),
-      ours("report", on),
-    ];
-    printTimings(`With ${count} entries in each log`, await timeJobs(jobs, few));
-  }
-  await timeRules(cai, off);
+}
 
-  const repo = options.get("repo");
-  if (!repo) return;
-  const copy = `${folder}/real`;
-  await runJob({ name: "git clone", argv: ["git", "clone", "--quiet", "--shared", repo, copy] });
-  const cold = {
-    ...ours("health", copy),
-    name: "cai health, cold",
-    prepare: () => Deno.remove(`${copy}/.cai/.cache`, { recursive: true }).catch(() => {}),
-  };
-  const status = { name: "git status", argv: ["git", "status", "--porcelain"], cwd: copy };
-  printTimings(
-    `On ${repo}`,
-    await timeJobs([
-      emptyScript,
-      status,
-      cold,
-      ...["health", "report", "pattern recurring"].map((line) => ours(line, copy)),
-    ], few),
-  );
+async function timeCommands(bench: Bench, cwd: string): Promise<void> {
+  const setup = [...isolated(bench), bench.cai, "setup", "--host", "claude"];
+  await runJob({ name: "setup", argv: setup, cwd });
+  await commitFiles(cwd, { "src/routes/bench.ts": "" });
+  const reset = "git checkout -q . && git clean -fdq";
+  const prepare = shell(cwd, reset);
+  const recording = shell(cwd, `${reset} && ${bench.cai} learn enable --no-hook`);
+  await timeBesideCai15(bench, `Learning in ${basename(cwd)}`, cwd, [
+    { line: "health --json", note: "cold", prepare: shell(cwd, "rm -rf .cai/.cache") },
+    { line: "health --json" },
+    { line: "report", alone: true },
+    { line: "pattern recurring" },
+    { line: "pattern add example", prepare },
+    { line: "pattern capture", prepare: shell(cwd, `${reset} && echo more >> src/routes/bench.ts`) },
+    { line: "learn enable", prepare },
+    { line: "learn record", stdin: '{"prompt":"no emojis"}', prepare: recording },
+    ...["learn disable", "learn forget"].map((line) => ({ line, prepare: recording })),
+  ]);
+  await prepare();
+}
+
+export async function run(bench: Bench): Promise<void> {
+  const [off, on] = [`${bench.folder}/off`, `${bench.folder}/generated`];
+  for (const root of [off, on]) await makeProject(root);
+  writeFiles(on, { ".cai/.cache/learn-enabled": "", ".cai/.cache/.gitignore": "*\n" });
+  if (isWanted(bench, "The prompt hook")) await timeRecording(bench, off, on);
+  for (const [kind, wording] of Object.entries(WORDINGS)) {
+    for (const count of [100, 1000, 10_000]) {
+      fillLogs(on, count, wording);
+      await timeBesideCai15(bench, `With ${count} entries in each log, ${kind}`, on, [
+        ...["learn review", "health --json", "learn status", "stats"].map((line) => ({ line })),
+        { line: "learn review", note: "the first", prepare: shell(on, "rm -f .cai/.cache/correction-groups.state") },
+        { line: "learn write-rule dd3bc1", prepare: shell(on, "git checkout -q .") },
+        { line: "report", alone: true, prepare: shell(on, "git checkout -q .") },
+      ]);
+    }
+  }
+  if (isWanted(bench, "The gate's rule checks")) await timeRules(bench.cai, off);
+  await timeCommands(bench, on);
+  for (const source of bench.options.get("learn-repositories")?.split(",") ?? []) {
+    await timeCommands(bench, await copyOf(bench, source));
+  }
 }

@@ -1,6 +1,7 @@
-// Options: --cai15=COMMAND runs Cai 1.5 beside cai; --setup-repositories=A,B adds copies of real repositories.
-import { basename, dirname } from "../../../lib/platform/paths.ts";
-import { type Bench, commitFiles, type Job, printTimings, runJob, timeJobs } from "../measure.ts";
+// Takes the options of beside_cai15.ts, and --setup-repositories=A,B, which adds copies of real repositories.
+import { basename } from "../../../lib/platform/paths.ts";
+import { copyOf, isolated, isWanted, shell, timeBesideCai15 } from "../beside_cai15.ts";
+import { type Bench, commitFiles, printTimings, runJob, timeJobs } from "../measure.ts";
 
 const ROUNDS = 15;
 
@@ -25,49 +26,39 @@ async function generate(root: string, size: number): Promise<string> {
   return root;
 }
 
-export async function run({ cai, emptyScript, folder, options }: Bench): Promise<void> {
+async function timeCommands(bench: Bench, cwd: string): Promise<void> {
+  const title = `Setup in ${basename(cwd)}`;
+  const prepare = shell(cwd, "git checkout -q . && git clean -fdq");
+  const after = (line: string) => () =>
+    prepare().then(() => runJob({ name: line, argv: [...isolated(bench), bench.cai, ...line.split(" ")], cwd }));
+  await timeBesideCai15(bench, title, cwd, [
+    { line: "setup --host claude", alone: true, prepare },
+    { line: "setup --host all", alone: true, prepare },
+    { line: "uninstall", alone: true, prepare: after("setup --host all") },
+  ]);
+  // Cai 1.5 works only where there is a scaffold.
+  await after("setup --host claude")();
+  await commitFiles(cwd, { "bench.txt": "" });
+  await timeBesideCai15(bench, `${title}, once set up`, cwd, [
+    ...["update", "doctor", "rules", "sync-configs"].map((line) => ({ line, prepare })),
+    { line: "rules", note: "again", prepare: after("rules") },
+    { line: "doctor", note: "with rules", prepare: after("rules") },
+    ...["verify", "session"].flatMap((hook) => [
+      { line: `${hook}-install-hook`, prepare: after("uninstall") },
+      { line: `${hook}-uninstall-hook`, prepare },
+    ]),
+    { line: "completions bash", alone: true },
+  ]);
+}
+
+export async function run(bench: Bench): Promise<void> {
+  const { cai, emptyScript, folder, options } = bench;
   const roots = [await generate(`${folder}/small`, 10), await generate(`${folder}/ten-times`, 100)];
-  for (const source of options.get("setup-repositories")?.split(",") ?? []) {
-    roots.push(`${folder}/${basename(source)}`);
-    await runJob({ name: "git", argv: ["git", "clone", "-q", "--shared", source, roots.at(-1)!] });
-  }
-  // Setup and doctor start the hooks, which find cai on the PATH. No agent client is to be found there.
-  const isolated = ["env", `PATH=${dirname(cai)}:/usr/bin:/bin`, `HOME=${folder}`];
-  const peer = options.get("cai15")?.split(" ");
+  for (const source of options.get("setup-repositories")?.split(",") ?? []) roots.push(await copyOf(bench, source));
+  for (const root of roots) await timeCommands(bench, root);
 
-  for (const cwd of roots) {
-    const own = (line: string, more: Partial<Job> = {}): Job => ({
-      name: `cai ${line}`,
-      argv: [...isolated, cai, ...line.split(" ")],
-      cwd,
-      ...more,
-    });
-    const reset = (): Promise<string> =>
-      runJob({ name: "git", argv: ["sh", "-c", "git checkout -q . && git clean -fdq"], cwd });
-    const setup = own("setup --host claude");
-    const jobs = [
-      emptyScript,
-      own("setup --host all", { prepare: reset }),
-      own("uninstall"),
-      { ...setup, prepare: reset },
-      { ...setup, name: "the same again" },
-      own("update"),
-      own("doctor"),
-      own("completions bash"),
-    ];
-    printTimings(`Setup in ${basename(cwd)}`, await timeJobs(jobs, ROUNDS));
-
-    // Cai 1.5 works only where there is a scaffold, and its setup needs a terminal.
-    const prepare = (): Promise<string> => reset().then(() => runJob(setup));
-    for (const line of ["doctor", "rules", "sync-configs", "verify-uninstall-hook"]) {
-      const theirs = peer
-        ? [{ name: `Cai 1.5 ${line}`, argv: [...isolated, ...peer, line], cwd, codes: [0, 1], prepare }]
-        : [];
-      printTimings(`${line} in ${basename(cwd)}`, await timeJobs([own(line, { prepare }), ...theirs], ROUNDS));
-    }
-  }
-
-  const cwd = roots[0]!;
+  const [cwd, title] = [roots[0]!, "A prompt through each host's hook"];
+  if (!isWanted(bench, title)) return;
   const prompts = {
     claude: "UserPromptSubmit",
     codex: "UserPromptSubmit",
@@ -82,5 +73,5 @@ export async function run({ cai, emptyScript, folder, options }: Bench): Promise
     stdin: JSON.stringify({ hook_event_name, session_id: host, conversation_id: host, cwd, prompt: "Go on." }),
   }));
   const ignored = { ...hooks[0]!, name: "an event that cai ignores", stdin: "{}" };
-  printTimings("A prompt through each host's hook", await timeJobs([emptyScript, ignored, ...hooks], ROUNDS));
+  printTimings(title, await timeJobs([emptyScript, ignored, ...hooks], ROUNDS));
 }

@@ -5,68 +5,50 @@ import { Draft } from "../edit/draft.ts";
 import { gatePlanOf } from "../gate_plan.ts";
 import { HOST_CONFIGS } from "../host_configs.ts";
 import { installedProgram, mentionsCai } from "../host_files.ts";
-import { type Check, checksOf, type Finding, note, warning } from "./check.ts";
+import { type Check, checksOf, note, warning } from "./check.ts";
 import { hookFindings } from "./hooks.ts";
-import { mcpFindings, startMcpServer, trustFindings } from "./hosts.ts";
-import { instructionFindings } from "./instructions.ts";
-import type { Outcome } from "./probe.ts";
-import {
-  manifestFindings,
-  mirrorFindings,
-  postCommitFindings,
-  privacyFindings,
-  ruleFindings,
-  scaffoldFindings,
-} from "./repository.ts";
+import { mcpFindings, serverStarter, type StartServer, trustFindings } from "./hosts.ts";
 
 /** Everything that cai doctor looks at. It changes no file. */
 export async function examine(project: Project): Promise<Check[]> {
   const { root } = project;
-  const draft = new Draft(root);
-  const inUse = hostsInUse(root);
-  const hosts = HOST_NAMES.filter((host) => inUse.includes(host) || mentionsCai(root, host));
-  const servers = new Map<string, Promise<Outcome>>();
-  const start = (program: string): Promise<Outcome> =>
-    servers.get(program) ?? servers.set(program, startMcpServer(root, program)).get(program)!;
-  const noHost = (): Finding[] =>
-    hosts.some((host) => mentionsCai(root, host)) ? [] : [warning("No agent host is set up", "Run cai setup.")];
-  // Started first, as they wait for other processes.
-  const hostChecks = hosts.map((host) => examineHost(project, draft, host, start));
+  const [draft, inUse, start] = [new Draft(root), hostsInUse(root), serverStarter(root)];
+  const withCai = HOST_NAMES.filter((host) => mentionsCai(root, host));
+  const hosts = HOST_NAMES.filter((host) => inUse.includes(host) || withCai.includes(host));
+  // The server and the hooks take longest, so they start before the code of the other checks is loaded.
+  const probed = Promise.all(hosts.map((host) => examineHost(draft, host, start)));
+  const [repository, { instructionFindings }] = await Promise.all([
+    import("./repository.ts"),
+    import("./instructions.ts"),
+  ]);
   const plan = gatePlanOf(project);
   return (await Promise.all([
-    checksOf("scaffold", () => scaffoldFindings(root)),
-    checksOf("manifest", async () => manifestFindings((await plan).packages)),
+    checksOf("scaffold", () => repository.scaffoldFindings(root)),
+    checksOf("manifest", async () => repository.manifestFindings((await plan).packages)),
     checksOf("gate", async () => (await import("./gate.ts")).gateFindings(root, await plan)),
-    checksOf("post-commit", () => postCommitFindings(root)),
-    checksOf("tool-configs", () => mirrorFindings(project)),
-    checksOf("rules", () => ruleFindings(project)),
-    checksOf("private-state", () => privacyFindings(root)),
-    checksOf("hosts", noHost),
-    ...hostChecks,
+    checksOf("post-commit", () => repository.postCommitFindings(root)),
+    checksOf("tool-configs", () => repository.mirrorFindings(project)),
+    checksOf("rules", () => repository.ruleFindings(project)),
+    checksOf("private-state", () => repository.privacyFindings(root)),
+    checksOf("hosts", () => (withCai.length > 0 ? [] : [warning("No agent host is set up", "Run cai setup.")])),
+    ...hosts.flatMap((host, at) => [
+      probed.then((all) => all[at]!),
+      checksOf(`${host}-instructions`, () => instructionFindings(project, host)),
+    ]),
   ])).flat();
 }
 
-async function examineHost(
-  project: Project,
-  draft: Draft,
-  host: HostName,
-  start: (program: string) => Promise<Outcome>,
-): Promise<Check[]> {
-  const instructions = (): Promise<Check[]> =>
-    checksOf(`${host}-instructions`, () => instructionFindings(project, host));
-  const absent = await checksOf(
-    host,
-    () =>
-      installedProgram(draft, host)
-        ? []
-        : [note(`${HOST_CONFIGS[host].title} has files here, but no cai`, `Run cai setup --host ${host}.`)],
-  );
-  if (absent.length > 0) return [...absent, ...await instructions()];
-  const hasHooks = HOSTS.has(host);
+async function examineHost(draft: Draft, host: HostName, start: StartServer): Promise<Check[]> {
+  const absent = await checksOf(host, () => {
+    if (installedProgram(draft, host)) return [];
+    return [note(`${HOST_CONFIGS[host].title} has files here, but no cai`, `Run cai setup --host ${host}.`)];
+  });
+  if (absent.length > 0) return absent;
+  const server = checksOf(`${host}-mcp`, () => mcpFindings(draft, host, start));
+  if (!HOSTS.has(host)) return await server;
   return (await Promise.all([
-    hasHooks ? checksOf(`${host}-hooks`, () => hookFindings(draft, host)) : [],
-    hasHooks ? checksOf(`${host}-trust`, () => trustFindings(project.root, host)) : [],
-    checksOf(`${host}-mcp`, () => mcpFindings(draft, host, start)),
-    instructions(),
+    checksOf(`${host}-hooks`, () => hookFindings(draft, host)),
+    checksOf(`${host}-trust`, () => trustFindings(draft.root, host)),
+    server,
   ])).flat();
 }

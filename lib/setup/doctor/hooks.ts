@@ -18,12 +18,13 @@ export const PATH_ADVICE = "Put this cai first on the PATH, or run cai setup --p
 export async function hookFindings(draft: Draft, host: HostName): Promise<Finding[]> {
   const hooks = installedHooks(draft, host);
   const own = hooks.filter(({ isOwn }) => isOwn);
-  const problems = [
-    ...unreadable(draft, host),
-    ...switchedOff(draft, host),
-    ...outdated(draft, host, hooks),
-    ...await unanswered(draft.root, host, own),
-  ];
+  const problems = (await Promise.all([
+    unanswered(draft.root, host, own),
+    // These are read while the hooks start.
+    Promise.resolve().then(
+      () => [...unreadable(draft, host), ...switchedOff(draft, host), ...outdated(draft, host, hooks)],
+    ),
+  ])).flat();
   return problems.length > 0 ? problems : [fine(`${own.length} hooks in ${HOSTS.get(host)!.hooksFile} reach cai`)];
 }
 

@@ -15,16 +15,21 @@ import { type Outcome, probe, rpc } from "./probe.ts";
 
 const CLIENT_INFO = { name: "cai-doctor", version: VERSION };
 
-export function startMcpServer(root: string, program: string): Promise<Outcome> {
+export type StartServer = (program: string) => Promise<Outcome>;
+
+/** Starts each program once, however many hosts name it. */
+export function serverStarter(root: string): StartServer {
   const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: CLIENT_INFO };
-  return probe(root, { program, args: [...MCP_ARGUMENTS] }, rpc({ method: "initialize", params }));
+  const outcomes = new Map<string, Promise<Outcome>>();
+  return (program) => {
+    if (!outcomes.has(program)) {
+      outcomes.set(program, probe(root, { program, args: [...MCP_ARGUMENTS] }, rpc({ method: "initialize", params })));
+    }
+    return outcomes.get(program)!;
+  };
 }
 
-export async function mcpFindings(
-  draft: Draft,
-  host: HostName,
-  start: (program: string) => Promise<Outcome>,
-): Promise<Finding[]> {
+export async function mcpFindings(draft: Draft, host: HostName, start: StartServer): Promise<Finding[]> {
   const file = mcpFileOf(draft.root, host);
   const entry = mcpEntryIn(draft.read(file) ?? "", file);
   if (!entry) return [warning(`${file} does not register cai's MCP server`, `Run cai setup --host ${host}.`)];

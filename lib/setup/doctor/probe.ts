@@ -36,9 +36,10 @@ export async function probe(root: string, { program, args }: Launch, exchange: E
   } catch (error) {
     return { cause: error instanceof Deno.errors.NotFound ? `${program}: not found` : String(error) };
   }
-  let timedOut = false;
-  const timer = setTimeout(() => (timedOut = true, killTree(child.pid, root)), TIME_LIMIT_MS);
-  const complaint = new Response(child.stderr).text();
+  // setTimeout would load Node's timers, which takes as long as several of the checks.
+  const limit = AbortSignal.timeout(TIME_LIMIT_MS);
+  limit.onabort = () => killTree(child.pid, root);
+  const complaint = Array.fromAsync(linesOf(child.stderr));
   const input = child.stdin.getWriter();
   const close = (): Promise<void> => input.close().catch(() => {});
   const text = exchange.messages.map((message) => `${JSON.stringify(message)}\n`).join("");
@@ -47,10 +48,10 @@ export async function probe(root: string, { program, args }: Launch, exchange: E
   const answer = await firstAnswer(child.stdout, exchange);
   await close();
   const [{ code }, stderr] = await Promise.all([child.status, complaint]);
-  clearTimeout(timer);
+  limit.onabort = null;
   if (answer !== undefined) return { answer };
-  if (timedOut) return { cause: `no answer in ${TIME_LIMIT_MS / 1000} seconds` };
-  return { cause: splitLines(stderr.trim())[0] || `no answer, exit code ${code}` };
+  if (limit.aborted) return { cause: `no answer in ${TIME_LIMIT_MS / 1000} seconds` };
+  return { cause: stderr.find((line) => line.trim())?.trim() ?? `no answer, exit code ${code}` };
 }
 
 /** A JSON-RPC exchange that waits for the answer to the last of `calls`. */
@@ -59,13 +60,21 @@ export function rpc(...calls: { method: string; params?: object }[]): Exchange {
   return { messages, keepsInputOpen: true, isAnswer: (reply) => valueAt(reply, "id") === calls.length - 1 };
 }
 
-async function firstAnswer(output: ReadableStream<BufferSource>, { isAnswer }: Exchange): Promise<unknown> {
+async function* linesOf(output: ReadableStream<Uint8Array>): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
   let open = "";
-  for await (const chunk of output.pipeThrough(new TextDecoderStream())) {
-    const lines = splitLines(open + chunk);
+  for await (const chunk of output) {
+    const lines = splitLines(open + decoder.decode(chunk, { stream: true }));
     open = lines.pop()!;
-    const answer = lines.map(maybeJson).find(isAnswer);
-    if (answer !== undefined) return answer;
+    yield* lines;
+  }
+  yield open;
+}
+
+async function firstAnswer(output: ReadableStream<Uint8Array>, { isAnswer }: Exchange): Promise<unknown> {
+  for await (const line of linesOf(output)) {
+    const reply = maybeJson(line);
+    if (isAnswer(reply)) return reply;
   }
 }
 

@@ -60,12 +60,15 @@ export async function ruleFindings(project: Project): Promise<Finding[]> {
 }
 
 export async function privacyFindings(root: string): Promise<Finding[]> {
-  const list = async (...flags: string[]): Promise<string[] | undefined> => {
-    const output = await maybeGit(root, ["ls-files", "-z", ...flags, "--", ...PRIVATE_FOLDERS]);
-    return output === undefined ? undefined : splitNul(output).filter((path) => !path.endsWith("/.gitignore"));
-  };
-  const [tracked, exposed = []] = await Promise.all([list("--cached"), list("--others", "--exclude-standard")]);
-  if (!tracked) return [warning("This is not a git repository, so no failure counts as old", "Run git init.")];
+  const flags = ["-z", "-t", "--cached", "--others", "--exclude-standard"];
+  const output = await maybeGit(root, ["ls-files", ...flags, "--", ...PRIVATE_FOLDERS]);
+  if (output === undefined) {
+    return [warning("This is not a git repository, so no failure counts as old", "Run git init.")];
+  }
+  const rows = splitNul(output).filter((row) => !row.endsWith("/.gitignore"));
+  const list = (untracked: boolean): string[] =>
+    rows.filter((row) => row.startsWith("?") === untracked).map((row) => row.slice(2));
+  const [tracked, exposed] = [list(false), list(true)];
   const findings = exposed.length > 0 ? [warning(`git does not ignore ${some(exposed)}`, "Run cai setup.")] : [];
   if (tracked.length === 0) return findings.length > 0 ? findings : [fine("git tracks none of cai's private state")];
   const folders = PRIVATE_FOLDERS.filter((folder) => tracked.some((path) => path.startsWith(`${folder}/`)));

@@ -1,7 +1,7 @@
 // Every edit is planned in memory before the first one is made, so a file that cannot be edited stops them all.
 import { CaiError } from "../../platform/errors.ts";
-import { confine, listFolder, readForEdit, remove, writeAtomic } from "../../platform/files.ts";
-import { dirname, relative } from "../../platform/paths.ts";
+import { confine, exists, listFolder, readForEdit, remove, writeAtomic } from "../../platform/files.ts";
+import { basename, dirname, join, relative } from "../../platform/paths.ts";
 
 /** One file as it is and as it is to be. */
 export interface FileEdit {
@@ -18,6 +18,7 @@ export interface FileEdit {
 export class Draft {
   #files = new Map<string, FileEdit>();
   readonly #realPaths = new Map<string, string>();
+  readonly #absent = new Set<string>();
 
   constructor(readonly root: string) {}
 
@@ -29,7 +30,11 @@ export class Draft {
 
   #resolve(path: string): string {
     try {
-      return relative(this.root, confine(this.root, path));
+      if (path === "." || exists(this.root, path)) return relative(this.root, confine(this.root, path));
+      // Each look-up of a missing file costs an exception, and many new files share one folder.
+      const real = join(this.realPath(dirname(path)), basename(path));
+      this.#absent.add(real);
+      return real;
     } catch (error) {
       if (!(error instanceof Deno.errors.FilesystemLoop)) throw error;
       throw new CaiError(`${path} is a symlink that leads back to itself`, "Mend the link, or remove it.");
@@ -59,7 +64,7 @@ export class Draft {
   #open(name: string): FileEdit {
     const path = this.realPath(name);
     if (!this.#files.has(path)) {
-      const text = readForEdit(this.root, path);
+      const text = this.#absent.has(path) ? undefined : readForEdit(this.root, path);
       this.#files.set(path, { path, holds: "", before: text, after: text });
     }
     return this.#files.get(path)!;

@@ -5,7 +5,7 @@ import { isProblem } from "../../../setup/doctor/check.ts";
 import { examine } from "../../../setup/doctor/doctor.ts";
 import { defineCommand } from "../../command.ts";
 import { print, printJson } from "../../terminal.ts";
-import { checkLines } from "./output.ts";
+import { checkLines } from "./check_lines.ts";
 
 export const command = defineCommand({
   options: { json: { about: "Print the checks as JSON" } },

@@ -5,7 +5,8 @@ import { namedHosts } from "../../../setup/detect.ts";
 import type { Check } from "../../../setup/doctor/check.ts";
 import { applyEdits, type Draft, type FileEdit } from "../../../setup/edit/draft.ts";
 import { HOST_CONFIGS } from "../../../setup/host_configs.ts";
-import { bold, columns, dim, green, print, red, yellow } from "../../terminal.ts";
+import { bold, columns, dim, print } from "../../terminal.ts";
+import { checkLines } from "./check_lines.ts";
 
 export const DRY_RUN = { about: "Show the edits as a diff and write nothing" } as const;
 export const CHECK = { about: "Write nothing, and exit 1 if a file would change" } as const;
@@ -47,15 +48,6 @@ export function applyOrCheck(draft: Draft, check: boolean, command: string): num
   applyEdits(draft.root, edits);
   printEdits(edits);
   return 0;
-}
-
-const COLOURS = { ok: green, info: dim, warn: yellow, error: red };
-
-export function checkLines(checks: readonly Check[]): string[] {
-  return columns(checks.flatMap(({ name, status, message, advice }) => [
-    [COLOURS[status](status), name, message],
-    ...(advice ? [["", "", `→ ${advice}`]] : []),
-  ]));
 }
 
 /** The trust steps of `hosts`, and what keeps cai from running. */

@@ -52,5 +52,7 @@ export function installedProgram(draft: Draft, host: HostName): string | undefin
 
 /** Whether the host's files name cai at all. One that does not is none of cai's business, even if it is broken. */
 export function mentionsCai(root: string, host: HostName): boolean {
-  return filesOf(root, host).some(({ path }) => realFile(root, path) && /\bcai\b/.test(readText(root, path) ?? ""));
+  return filesOf(root, host).some(({ path }) =>
+    exists(root, path) && realFile(root, path) && /\bcai\b/.test(readText(root, path) ?? "")
+  );
 }

@@ -4,6 +4,7 @@ import { childEnvironment } from "../../platform/environment.ts";
 import { killTree } from "../../platform/process_tree.ts";
 import { type Launch, SYSTEM, type System } from "../../platform/shell.ts";
 import { splitLines } from "../../platform/text.ts";
+import { maybeJson } from "../edit/json_text.ts";
 import type { HookShell } from "../hook_command.ts";
 
 const TIME_LIMIT_MS = 15_000;
@@ -75,13 +76,5 @@ async function firstAnswer(output: ReadableStream<Uint8Array>, { isAnswer }: Exc
   for await (const line of linesOf(output)) {
     const reply = maybeJson(line);
     if (isAnswer(reply)) return reply;
-  }
-}
-
-function maybeJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
   }
 }

@@ -1,6 +1,7 @@
 // Adds and removes one member of a JSON text and moves no other character. jsonc-parser's own `modify` reformats the
 // neighbouring lines, which could not be undone.
-import { createScanner, getNodeValue, type Node, parseTree, visit } from "jsonc-parser";
+import { createScanner, type Node, parseTree, visit } from "jsonc-parser";
+import { valueAt } from "../../platform/data.ts";
 import { CaiError } from "../../platform/errors.ts";
 import { parseJsonc } from "../../platform/jsonc.ts";
 import { lineAt, lineEndingOf } from "../../platform/text.ts";
@@ -12,9 +13,8 @@ const LINE_BREAK = /[\r\n]/;
 const EMPTY_CONTAINER = /^\s*(?:"[^"]*"\s*:\s*)?[[{]\s*[\]}]\s*$/;
 
 /** What `text` holds at `path`. A blank text is an empty object; one that does not parse is an error. */
-export function valueIn(text: string, path: JsonPath, file: string): unknown {
-  const node = nodeAt(treeOf(text.trim() ? text : "{}", file), path);
-  return node && getNodeValue(node);
+export function valueIn(text: string, path: readonly string[], file: string): unknown {
+  return valueAt(text.trim() ? parseJsonc(text, file) : {}, ...path);
 }
 
 /** `text` with `value` under a new last key, at `path`. The objects on the way are created. */
@@ -58,8 +58,18 @@ export function sameJson(a: unknown, b: unknown): boolean {
 /** What a JSON text has beyond the standard, which not every host reads. */
 export type Extra = "a byte order mark" | "a comment" | "a trailing comma";
 
+/** `undefined` unless `text` is standard JSON. */
+export function maybeJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The first place of each such thing in `text`. */
 export function extrasIn(text: string, file: string): { extra: Extra; line: number }[] {
+  if (maybeJson(text) !== undefined) return [];
   // Once this has passed, the only error left for a strict reading is a trailing comma.
   if (text.trim()) parseJsonc(text, file);
   const found = new Map<Extra, number>(text.startsWith("\uFEFF") ? [["a byte order mark", 0]] : []);

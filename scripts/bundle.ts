@@ -18,9 +18,10 @@ const HOOK_MODULES = [
   "lib/hooks/context_edit.ts",
 ];
 
-/** Asking `process` for the platform loads Node's layer, which takes 8 ms. */
+/** Touching `process` loads Node's layer, which takes 8 ms. Libraries ask it for the platform and the environment. */
 const WITHOUT_PROCESS = {
   "typeof process": '"object"',
+  "process.env": "Deno.env.toObject()",
   "process.platform": 'Deno.build.os.replace("windows","win32")',
 };
 

@@ -8,3 +8,15 @@ export function ownPackages(evidence: Evidence): Package[] {
   for (const { manifest, error, dir } of packages) if (error && dir === ".") evidence.unreadable.set(manifest, error);
   return packages;
 }
+
+/** The packages that each word names, where `wordsFor` gives the ways to name one. */
+export function packagesByWord(
+  packages: readonly Package[],
+  wordsFor: (found: Package) => string[],
+): Map<string, Package[]> {
+  const byWord = new Map<string, Package[]>();
+  for (const found of packages) {
+    for (const word of new Set(wordsFor(found))) if (!byWord.get(word)?.push(found)) byWord.set(word, [found]);
+  }
+  return byWord;
+}

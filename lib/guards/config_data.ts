@@ -11,8 +11,7 @@ export async function readConfigData(path: string, text: string): Promise<unknow
     if (/ignore$/.test(path)) return { patterns: splitLines(text).filter((line) => /^\s*[^\s#!]/.test(line)) };
     return (await import("../platform/jsonc.ts")).parseJsonc(text, path);
   } catch (error) {
-    // The YAML library throws the second on an alias that is undefined or expands too far.
-    if (error instanceof CaiError || error instanceof ReferenceError) return undefined;
+    if (error instanceof CaiError) return undefined;
     throw error;
   }
 }

@@ -48,8 +48,7 @@ function maybeMapping(source: string): Record<string, unknown> | undefined {
     const value = parseYaml(source, "frontmatter");
     return isRecord(value) ? value : undefined;
   } catch (error) {
-    // The yaml package reports an unknown alias, which is what `*.ts` is to it, as a ReferenceError.
-    if (error instanceof CaiError || error instanceof ReferenceError) return undefined;
+    if (error instanceof CaiError) return undefined;
     throw error;
   }
 }

@@ -6,8 +6,10 @@ export function parseYaml(text: string, file: string): unknown {
   try {
     return parse(text, { logLevel: "error" });
   } catch (error) {
-    if (!(error instanceof YAMLError)) throw error;
+    // The library reports an alias that is undefined, or expands too far, as a ReferenceError.
+    if (!(error instanceof YAMLError || error instanceof ReferenceError)) throw error;
     const cause = error.message.split(" at line ")[0];
-    throw new CaiError(`${file}:${error.linePos?.[0].line ?? 1}: not valid YAML (${cause})`, "Fix the syntax there.");
+    const line = error instanceof YAMLError ? error.linePos?.[0].line : undefined;
+    throw new CaiError(`${file}${line ? `:${line}` : ""}: not valid YAML (${cause})`, "Fix the syntax there.");
   }
 }

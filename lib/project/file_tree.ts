@@ -6,6 +6,7 @@ export class FileTree {
   readonly #children = new Map<string, string[]>([[".", []]]);
   /** Files and folders by their last segment, folded. */
   #byName: Map<string, string[]> | undefined;
+  readonly #descendants = new Map<string, string[]>();
   readonly #matches = new Map<string, string[]>();
 
   constructor(readonly files: readonly string[]) {
@@ -87,12 +88,17 @@ export class FileTree {
     return paths.length > 0 ? paths.filter(globMatcher([glob])) : [];
   }
 
-  #below(folder: string, found: string[] = []): string[] {
-    for (const child of this.childrenOf(folder)) {
-      found.push(child);
-      this.#below(child, found);
+  #below(folder: string): string[] {
+    if (!this.#descendants.has(folder)) {
+      const found: string[] = [];
+      const visit = (path: string): void => {
+        found.push(path);
+        this.#children.get(path)?.forEach(visit);
+      };
+      this.childrenOf(folder).forEach(visit);
+      this.#descendants.set(folder, found);
     }
-    return found;
+    return this.#descendants.get(folder)!;
   }
 }
 

@@ -108,3 +108,8 @@ Deno.test("an undocumented script is a note, shown only with --verbose", async (
   assert.deepEqual(await findings(repo), []);
   assert.deepEqual(await findings(repo, "--verbose"), ["info UNDOCUMENTED_SCRIPT package.json:null"]);
 });
+
+Deno.test("a task file with an undefined alias is named, and nothing is called dead", async () => {
+  const repo = makeRepo({ "AGENTS.md": "Run `task build`.\n", "Taskfile.yml": "tasks: *missing\n" });
+  assert.deepEqual(await findings(repo), ["warning CHECKER_ERROR Taskfile.yml:null"]);
+});

@@ -2,6 +2,7 @@ import { join } from "../../platform/paths.ts";
 import { NODE_LOCKFILES } from "../../project/ecosystems/node.ts";
 import type { CommandMention } from "../../project/mentions/mention.ts";
 import type { ParsedDocument } from "../../project/parsed_documents.ts";
+import { isPortable } from "../credibility.ts";
 import { declarations } from "../dependencies/declared.ts";
 import { allows, compareLines, type VersionClaim, versionClaims } from "../dependencies/versions.ts";
 import type { Evidence } from "../evidence.ts";
@@ -38,7 +39,7 @@ function versionConflicts(evidence: Evidence): DriftIssue[] {
 }
 
 function managerConflicts({ documents, tree }: Evidence): DriftIssue[] {
-  const users = documents.filter(({ kind }) => kind !== "skill" && kind !== "agent" && kind !== "named").flatMap(
+  const users = documents.filter((document) => !isPortable(document) && document.kind !== "named").flatMap(
     (document) => {
       const uses = document.mentions.commands.filter((command) => isManagerUse(document, command));
       const managers = new Set(uses.map(({ words }) => words[0]!));

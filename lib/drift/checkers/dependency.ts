@@ -48,9 +48,8 @@ async function missingDependencies(evidence: Evidence): Promise<DriftIssue[]> {
   const removed = await removedDependencies(evidence, history);
   const declared = evidence.shared(declarations);
   const own = new Set(evidence.shared(ownPackages).map(({ name }) => keyOfName(name ?? "")));
-  const keys = [...declared.keys()];
-  const isAbsent = (key: string): boolean =>
-    !own.has(key) && !RUNTIMES.has(key) && !keys.some((other) => other.includes(key));
+  const keys = [...declared.keys()].join("\n");
+  const isAbsent = (key: string): boolean => !own.has(key) && !RUNTIMES.has(key) && !keys.includes(key);
   const anyRemoved = new RegExp([...removed.keys()].map(escapeRegExp).join("|") || "$^");
   const knowledge: Knowledge = {
     isDeclared: (key) => declared.has(key),

@@ -4,7 +4,7 @@ import type { Package } from "../../project/packages.ts";
 import type { Evidence } from "../evidence.ts";
 import { issueAt } from "../findings.ts";
 import type { DriftIssue } from "../issue.ts";
-import { ownPackages } from "../packages.ts";
+import { ownPackages, packagesByWord } from "../packages.ts";
 import { doubtIn, wordingOf } from "../wording.ts";
 
 const RELATION =
@@ -15,13 +15,13 @@ const AND = /^[*\s]*(?:,|,? and|&)[*\s]*$/;
 export function check(evidence: Evidence): DriftIssue[] {
   const members = evidence.shared(ownPackages).filter(({ workspace, name }) => workspace && name);
   if (members.length < 2) return [];
+  const byWord = packagesByWord(members, ({ name, dir }) => [name!, dir, basename(dir)]);
   const named = (word: string): Package | undefined => {
-    const [found, other] = members.filter(({ name, dir }) =>
-      [name, dir, basename(dir)].includes(word.replace(/\/$/, ""))
-    );
+    const [found, other] = byWord.get(word.replace(/\/$/, "")) ?? [];
     return other ? undefined : found;
   };
-  const needs = (from: Package): Package[] => members.filter(({ name }) => Object.hasOwn(from.dependencies, name!));
+  const byName = Map.groupBy(members, ({ name }) => name!);
+  const needs = (from: Package): Package[] => Object.keys(from.dependencies).flatMap((name) => byName.get(name) ?? []);
   const stated = evidence.documents.flatMap((document) =>
     relationsIn(document.mentions.spans).flatMap(([subject, mention]) => {
       const [from, to] = [named(subject.value), named(mention.value)];

@@ -1,11 +1,12 @@
 // Where a documented command would look for its task.
-import { globMatcher } from "../../platform/glob.ts";
+import { globMatcher, isGlob } from "../../platform/glob.ts";
 import { join } from "../../platform/paths.ts";
 import type { CommandMention } from "../../project/mentions/mention.ts";
 import { isTooWild } from "../../project/mentions/path_shape.ts";
+import type { Package } from "../../project/packages.ts";
 import type { ParsedDocument } from "../../project/parsed_documents.ts";
 import type { Evidence } from "../evidence.ts";
-import { ownPackages } from "../packages.ts";
+import { ownPackages, packagesByWord } from "../packages.ts";
 import type { TaskCall } from "./calls.ts";
 
 export interface Place {
@@ -38,16 +39,22 @@ export function placeOf(
 
 function selected(evidence: Evidence, selector: string): Place | undefined {
   if (/[$[]/.test(selector) || isTooWild(selector)) return undefined;
-  const packages = evidence.shared(ownPackages).filter(({ ecosystem }) => ecosystem === "node" || ecosystem === "deno");
+  const byWord = evidence.shared(selectablePackages);
   // Dependents, dependencies and exclusions may be any package.
-  if (selector === "*" || /\.\.\.|^!/.test(selector)) {
-    return { folders: packages.map(({ dir }) => dir), isStated: true };
-  }
-  const isMatch = globMatcher([selector.replace(/^\{|\}$/g, "").replace(/^\.\/|\/$/g, "")]);
-  const folders = packages.filter(({ name = "", dir, workspace }) =>
-    [name, name.replace(/^@.*\//, ""), dir, dir.slice((workspace?.dir.length ?? 0) + 1)].some((form) =>
-      form && isMatch(form)
-    )
-  ).map(({ dir }) => dir);
-  return { folders, isStated: true };
+  const wanted = /\.\.\.|^!/.test(selector) ? "*" : selector.replace(/^\{|\}$/g, "").replace(/^\.\/|\/$/g, "");
+  const words = !isGlob(wanted)
+    ? [wanted]
+    : [...byWord.keys()].filter(wanted === "*" ? Boolean : globMatcher([wanted]));
+  return {
+    folders: [...new Set(words.flatMap((word) => byWord.get(word) ?? []).map(({ dir }) => dir))],
+    isStated: true,
+  };
+}
+
+function selectablePackages(evidence: Evidence): Map<string, Package[]> {
+  return packagesByWord(
+    evidence.shared(ownPackages).filter(({ ecosystem }) => ecosystem === "node" || ecosystem === "deno"),
+    ({ name = "", dir, workspace }) =>
+      [name, name.replace(/^@.*\//, ""), dir, dir.slice((workspace?.dir.length ?? 0) + 1)].filter(Boolean),
+  );
 }

@@ -17,6 +17,7 @@ const RUNNERS: Record<RunnerName, TaskRunner> = { package: packageScripts, deno:
 export class TaskFiles {
   readonly runner: TaskRunner;
   readonly #read = new Map<string, Tasks>();
+  #all: string[] | undefined;
 
   constructor(name: RunnerName, private readonly evidence: Evidence) {
     this.runner = RUNNERS[name];
@@ -32,7 +33,7 @@ export class TaskFiles {
   }
 
   all(): string[] {
-    return this.runner.fileNames.flatMap((name) => this.evidence.tree.endingWith(name))
+    return this.#all ??= this.runner.fileNames.flatMap((name) => this.evidence.tree.endingWith(name))
       .filter((file) => this.evidence.tree.isFile(file) && !isForeign(file));
   }
 

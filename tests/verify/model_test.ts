@@ -5,7 +5,7 @@ import { Repo, start } from "../support/repo.ts";
 import { checkedRepo, prompt, startSession, stop } from "./support.ts";
 
 const EDITS = ["break", "break", "mend", "edit", "shift", "rename", "commit", "pull", "rebase"];
-/** After a `stop` the agent works on; after a `turn` the user prompts it; before a `user` prompt they break something. */
+/** After a `stop` the agent works on; after a `turn` the user prompts it; before a `user` prompt they edit a file. */
 const STOPS = ["stop", "stop", "turn", "user"];
 const BUDGET = 2;
 const filler = (name) => Array.from({ length: 12 }, (_, line) => `${name} line ${line}\n`).join("");
@@ -55,16 +55,14 @@ async function play(script, seen) {
     const [reply, cold] = await Promise.all([stop(repo), stop(copy)]);
     assert.deepEqual(reply, cold);
     const outcome = expected.length === 0 ? "silence" : blocks++ < BUDGET ? "block" : "let-go";
-    seen.add(outcome);
     assert.equal(reply.decision ?? (reply.systemMessage ? "let-go" : "silence"), outcome, JSON.stringify(reply));
     const places = (reply.reason ?? reply.systemMessage ?? "").matchAll(/^ {2}(.*?:\d+): /gm);
     assert.deepEqual(Array.from(places, ([, place]) => place).sort(), expected.sort());
 
     if (action === "stop") continue;
-    if (action === "user" && outcome === "silence") {
-      seen.add("user's error");
-      change(file, (text) => `${text}BAD user ${time}\n`);
-    }
+    // Only after a clean stop can the user's errors be told from the agent's.
+    if (action === "user") change(file, (text) => `${text}${outcome === "silence" ? "BAD" : "fine"} user ${time}\n`);
+    seen.add(`${action} after ${outcome}`);
     await prompt(repo);
     blocks = 0;
   }
@@ -77,9 +75,11 @@ Deno.test("within its budget the gate blocks exactly the agent's errors, and say
     fc.asyncProperty(fc.array(action, { minLength: 12, maxLength: 18 }), (script) => play(script, seen)),
     {
       seed: 2,
+      examples: [[["break", "stop", "stop", "user"].map((name) => [name, 0])]],
       numRuns: Number(Deno.env.get("CAI_MODEL_RUNS") ?? 10),
       endOnFailure: true,
     },
   );
-  assert.deepEqual(seen, new Set([...EDITS, ...STOPS, "silence", "block", "let-go", "user's error"]));
+  const rare = ["user after silence", "user after let-go", "turn after block"];
+  assert.deepEqual([...EDITS, ...STOPS, ...rare].filter((wanted) => !seen.has(wanted)), []);
 });

@@ -21,7 +21,12 @@ async function gitBytes(cwd: string, args: readonly string[], options?: CaptureO
   if (!output) throw new CaiError("git is not on the PATH", "Install git.");
   if (output.success) return output.stdout;
   const subcommand = args.find((word) => /^[a-z-]+$/.test(word) && word !== "-c");
-  throw new CaiError(`git ${subcommand} failed: ${new TextDecoder().decode(output.stderr).trim()}`);
+  const said = new TextDecoder().decode(output.stderr).trim();
+  if (!/lazy fetching|promisor/.test(said)) throw new CaiError(`git ${subcommand} failed: ${said}`);
+  throw new CaiError(
+    "This partial clone lacks earlier files, and cai never fetches",
+    "Get them with git fetch --refetch --no-filter, or clone without --filter.",
+  );
 }
 
 /** The output of a git command that has to succeed. */

@@ -39,6 +39,6 @@ export async function anchorAt(root: string, taking: Promise<Snapshot | undefine
 }
 
 export async function anchorOfCommit(root: string, commit: string | undefined): Promise<Anchor> {
-  const seconds = commit ? await git(root, ["show", "-s", "--no-show-signature", "--format=%ct", commit, "--"]) : "0";
+  const seconds = commit ? await git(root, ["log", "-1", "--no-show-signature", "--format=%ct", commit, "--"]) : "0";
   return { snapshot: await snapshotOfCommit(root, commit), takenAt: (Number(seconds) + 1) * 1000 };
 }

@@ -21,7 +21,8 @@ const NOT_CODE = [
 const WORDS_PER_SEARCH = 600;
 /** More untracked files than this are not named one by one: git walks the folders for them. */
 const MAX_NAMED_FILES = 100;
-const ONLY_MATCHES = ["-I", "-o", "-h", "--no-line-number", "--no-column", "--no-color"];
+/** Whatever the user's settings say. */
+const ONLY_MATCHES = ["-I", "-o", "-h", "--no-line-number", "--no-column", "--no-color", "--no-recurse-submodules"];
 
 /** Which of `words` stand as whole words in a file that is not documentation; `undefined` without git. */
 export async function wordsInCode(

@@ -59,7 +59,7 @@ async function withoutCut(root: string, commits: Commit[]): Promise<Commit[]> {
 async function log(root: string, revisions: string[], count: number): Promise<Commit[]> {
   const output = await runAside(root, [
     ...["--first-parent", "-m", "--root", "--name-status", "--no-renames", "--no-show-signature", "-z"],
-    ...["--format=%x00%H %ct %P%x00%s", `--max-count=${count}`, ...revisions, "--"],
+    ...["--encoding=UTF-8", "--format=%x00%H %ct %P%x00%s", `--max-count=${count}`, ...revisions, "--"],
   ]);
   const fields = output?.split("\0") ?? [];
   const commits: Commit[] = [];

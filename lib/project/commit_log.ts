@@ -17,6 +17,8 @@ export interface Commit {
 const CACHE = "commit-log.state";
 const VERSION = 1;
 const MAX_COMMITS = 2000;
+/** The user may have set what `-m` shows of a merge. */
+const LOG = ["-c", "log.diffMerges=first-parent", "log"];
 
 let logsStarted = 0;
 
@@ -80,12 +82,12 @@ async function log(root: string, revisions: string[], count: number): Promise<Co
 async function runAside(root: string, args: string[]): Promise<string | undefined> {
   const name = `git-log-${Deno.pid}-${++logsStarted}`;
   try {
-    const output = await maybeGit(root, ["log", `--output=${prepareCachePath(root, name)}`, ...args]);
+    const output = await maybeGit(root, [...LOG, `--output=${prepareCachePath(root, name)}`, ...args]);
     const text = readText(root, `${CACHE_FOLDER}/${name}`, Infinity);
     remove(root, `${CACHE_FOLDER}/${name}`);
     if (output !== undefined) return text;
   } catch {
     // Where the cache is read-only, the pipe has to do.
   }
-  return maybeGit(root, ["log", ...args]);
+  return maybeGit(root, [...LOG, ...args]);
 }

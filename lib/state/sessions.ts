@@ -1,10 +1,11 @@
 // State that lasts for one agent session. Each feature keeps its own part, under its own lock.
 import { entryInfo, listFolder, remove } from "../platform/files.ts";
-import { keyOf } from "../platform/hash.ts";
+import { fingerprint } from "../platform/fingerprint.ts";
 import { DAY_MS } from "../platform/time.ts";
 import { CACHE_FOLDER, readState, withLock, writeState } from "./cache.ts";
 
 export const SESSION_LIFETIME_MS = 14 * DAY_MS;
+const MAX_NAME_LENGTH = 100;
 
 export interface SessionPart<T> {
   name: string;
@@ -19,7 +20,8 @@ export async function updateSession<T, R>(
   part: SessionPart<T>,
   work: (state: T) => R | Promise<R>,
 ): Promise<R> {
-  const key = `${await keyOf(sessionId)}.${part.name}`;
+  // The fingerprint tells apart the ids that differ only in what a file name cannot hold.
+  const key = `${sessionId.replace(/[^\w-]/g, "_").slice(0, MAX_NAME_LENGTH)}-${fingerprint(sessionId)}.${part.name}`;
   const file = `sessions/${key}.state`;
   return await withLock(root, `sessions/${key}`, async () => {
     const stored = readState<T>(root, file, part.version);

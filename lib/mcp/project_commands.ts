@@ -1,3 +1,4 @@
+import { stringsAt } from "../platform/data.ts";
 import { CaiError } from "../platform/errors.ts";
 import { shorten } from "../platform/text.ts";
 import type { FileView } from "../project/ecosystems/ecosystem.ts";
@@ -17,11 +18,22 @@ interface CommandFile {
   rows: string[];
 }
 
+/** mise and Task give a task as JSON: a command, a list of them, or its settings. */
+function gistOf(body: string): string {
+  if (!/^[{["]/.test(body)) return body;
+  try {
+    const settings: unknown = JSON.parse(body);
+    const keys = [["description"], ["desc"], ["run"], ["cmds"], ["cmd"], []];
+    return keys.map((key) => stringsAt(settings, ...key).join("\n")).find(Boolean) ?? "";
+  } catch {
+    return body;
+  }
+}
+
 function rowsOf(program: string, bodies: Iterable<readonly [string, string]>): string[] {
   // Names that start like this are special, private or a comment.
   return [...bodies].filter(([name]) => !/^[._/]/.test(name)).map(([name, body]) => {
-    // Some runners give a task's settings as JSON, which says little in one line.
-    const shown = body.startsWith("{") ? "" : shorten(body.replace(/\s+/g, " ").trim(), MAX_BODY_CHARACTERS);
+    const shown = shorten(gistOf(body).trim().replace(/\s*\n\s*/g, "; ").replace(/\s+/g, " "), MAX_BODY_CHARACTERS);
     return `${program} ${name}${shown ? ` — ${shown}` : ""}`;
   });
 }

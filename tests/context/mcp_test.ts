@@ -89,7 +89,8 @@ Deno.test("search finds a phrase as written, and words in other forms", async ()
 Deno.test("commands and workspaces are listed and nothing is run", async () => {
   const repo = makeRepo({
     "package.json": { name: "shop", workspaces: ["packages/*"], scripts: { build: "touch ran" } },
-    "Makefile": ".PHONY: all\nall:\n\ttouch ran\n$(shell touch ran)\n",
+    "Makefile": ".PHONY: all\nall:\n\tcd web\n\ttouch ran\n$(shell touch ran)\n",
+    "mise.toml": '[tasks]\nup = "touch ran"\n[tasks.lint]\ndescription = "Check the style"\nrun = "touch ran"\n',
     "tests/fixtures/old/package.json": { name: "old", scripts: { rot: "x" } },
     "packages/core/package.json": { name: "core" },
     "packages/web/package.json": { name: "web", dependencies: { core: "*", react: "19" } },
@@ -97,7 +98,8 @@ Deno.test("commands and workspaces are listed and nothing is run", async () => {
   await withServer(repo, async ({ ask }) => {
     assert.equal(
       await ask("cai_project_commands"),
-      "package.json\n  npm run build — touch ran\nMakefile\n  make all — touch ran",
+      "package.json\n  npm run build — touch ran\nMakefile\n  make all — cd web; touch ran\n" +
+        "mise.toml\n  mise run up — touch ran\n  mise run lint — Check the style",
     );
     assert.match(await ask("cai_workspace_map"), /^packages\/web: web \(node\) → core$/m);
     await ask("cai_check_drift");

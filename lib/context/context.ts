@@ -21,11 +21,9 @@ export async function openContext(
   checkDrift: DriftCheck,
   reading: Promise<ContextDocuments> = readDocuments(project),
 ): Promise<Context> {
-  const [all, ties, { issues }] = await Promise.all([
-    reading,
-    reading.then(({ documents }) => readTies(project, documents)),
-    checkDrift(project, { skip: ["staleness"] }),
-  ]);
+  const [all, { issues }] = await Promise.all([reading, checkDrift(project, { skip: ["staleness"] })]);
+  // Only now, so that it finds the history that the check has read.
+  const ties = await readTies(project, all.documents);
   const issuesOf = Map.groupBy(issues.filter(({ severity }) => severity !== "info"), ({ file }) => file);
   const standingOf = (section: ContextSection): Standing => {
     const own = issuesOf.get(section.document.path)?.filter(({ line }) =>

@@ -2,7 +2,7 @@
 // changes neither, so both are kept until a document changes, a file comes or goes, or a commit is made.
 import { VERSION } from "../platform/distribution.ts";
 import { entryInfo, exists, stampOf } from "../platform/files.ts";
-import { hexDigest } from "../platform/hash.ts";
+import { keyOf } from "../platform/hash.ts";
 import type { Project } from "../project/project.ts";
 import { readState, writeCache } from "../state/cache.ts";
 import { configFrom } from "../state/config.ts";
@@ -28,16 +28,13 @@ export interface StoredTies {
 
 export async function readTies(project: Project, documents: readonly ContextDocument[]): Promise<Ties> {
   const { root } = project;
-  const [status, files] = await Promise.all([project.status(), project.files()]);
-  const key = await hexDigest(
-    [
-      [VERSION, status?.head, new Date().toDateString(), JSON.stringify(configFrom(project.read).staleness)],
-      [status?.head && stampOf(entryInfo(root, ".git/shallow"))],
-      documents.map(({ key }) => key),
-      files,
-      status?.dirty.map(({ path }) => path).filter((path) => !exists(root, path)) ?? [],
-    ].map((part) => part.join("\0")).join("\n"),
-  );
+  const status = await project.status();
+  const comings = status?.dirty.filter(({ editedBlob }) => !editedBlob).map(({ path }) => [path, exists(root, path)]);
+  const key = await keyOf([
+    [VERSION, new Date().toDateString(), configFrom(project.read).staleness],
+    documents.map(({ key }) => key),
+    status ? [status.head, stampOf(entryInfo(root, ".git/shallow")), comings] : await project.files(),
+  ]);
   let stored = readState<{ key: string; all: StoredTies[] }>(root, CACHE, CACHE_VERSION);
   if (stored?.key !== key) {
     stored = { key, all: await (await import("./naming.ts")).findTies(project, documents) };

@@ -1,9 +1,8 @@
 // What a server has worked out, for as long as it holds. Starting git takes longer than a whole query, so it looks at
 // file stamps: those of what was read, and those of all folders, which change when a file comes or goes.
-import { exists } from "../platform/files.ts";
 import { maybeGit, splitNul } from "../platform/git.ts";
 import { ancestorsOf } from "../platform/paths.ts";
-import { type Stamps, stampsHold, takeStamps } from "../platform/stamps.ts";
+import { isThere, type Stamps, stampsHold, takeStamps } from "../platform/stamps.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { CACHE_FOLDER } from "../state/cache.ts";
 
@@ -77,13 +76,4 @@ async function stampFolders({ project: { root, files }, started }: Era): NonNull
   }
   paths.delete(CACHE_FOLDER);
   return { paths, stamps: takeStamps(root, paths, started) };
-}
-
-function isThere(root: string, path: string): boolean {
-  try {
-    return exists(root, path);
-  } catch {
-    // A document may name what no file system can look up.
-    return path === ".";
-  }
 }

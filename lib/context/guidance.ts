@@ -1,4 +1,5 @@
 // What an agent is told on its first edit of a file.
+import { fingerprint } from "../platform/fingerprint.ts";
 import { shorten, splitLines } from "../platform/text.ts";
 import type { Project } from "../project/project.ts";
 import { excerptOf } from "./excerpt.ts";
@@ -24,11 +25,10 @@ export async function guidanceFor(project: Project, paths: readonly string[], wi
   // Reading the history again after each of the agent's own commits would cost much and change next to nothing.
   const mayLag = window.edited.length > 0;
   const hasListed = mayLag || Object.keys(window.told).length > 0;
-  const listing = (hasListed && recentListing(project.root, fresh, window.edited)) || currentListing(project);
-  const [found, relations] = await Promise.all([
-    findAdvice(project, fresh, listing, mayLag),
-    readRelations(project, listing, mayLag),
-  ]);
+  const listing = (hasListed && recentListing(project.root, fresh, window.edited)) || await currentListing(project);
+  // One after the other, so that the second finds the history that the first has read.
+  const relations = await readRelations(project, listing, mayLag);
+  const found = await findAdvice(project, fresh, listing, mayLag);
   window.answered.push(...fresh);
   window.edited = [...new Set([...window.edited, ...fresh])].slice(-MAX_REMEMBERED_FILES);
 
@@ -85,11 +85,4 @@ function pointersTo(ids: readonly string[]): string {
   const named = ids.filter((id) => (left -= id.length + 2) >= 0);
   const more = ids.length > named.length ? ` (+${ids.length - named.length} more)` : "";
   return `[cai] also applies: ${named.join(", ")}${more}`;
-}
-
-/** FNV-1a. A hook cannot afford an asynchronous digest per passage, and a collision only costs one hint. */
-function fingerprint(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
-  return `#${(hash >>> 0).toString(36)}`;
 }

@@ -4,6 +4,7 @@ import { CONFIG_FILES } from "../state/config.ts";
 import { type ContextDocument, type ContextSection, readDocuments, sourcesOf } from "./documents.ts";
 import { excerptOf } from "./excerpt.ts";
 import { type Advice, type GuidanceIndex, packAdvice } from "./guidance_index.ts";
+import { isProcedure } from "./order.ts";
 import { lineRange, type Passage } from "./passages.ts";
 import type { Reference } from "./references.ts";
 import { describeStanding, type Standing } from "./standing.ts";
@@ -15,6 +16,8 @@ const FOLLOWER_CHARACTERS = 500;
 const WEIGHTS = { document: 1.4, rule: 1.1, text: 1, code: 0.7, procedure: 0.8 };
 const STATES_A_RULE =
   /\b(?:always|never|must|do not|don't|only|required|rules?|regeln?|immer|nie|niemals|muss|müssen|nur)\b/i;
+/** A line of code that holds a path and nothing about it: an entry of a directory tree, or a `cd`. */
+const BARE_PATH = /^[^\w.]*(?:cd )?\S+\s*$/;
 
 export async function buildGuidance(project: Project): Promise<{ value: GuidanceIndex; sources: string[] }> {
   const all = await readDocuments(project);
@@ -79,9 +82,12 @@ function adviceIn(
   const { path, kind, lines, frontmatter: { description } } = section.document;
   const pattern = description ? `pattern: ${shorten(description, 100)}` : "pattern";
   const note = noteOf([standing], kind === "pattern" ? pattern : undefined);
-  const discount = kind === "skill" || kind === "agent" ? WEIGHTS.procedure : 1;
-  const advice = (passages: Passage[], references: Reference[], weight: number): Advice => {
-    return { path, anchor: section.anchor, passages, references, weight: weight * discount, note };
+  const advice = (passages: Passage[], all: Reference[], weight: number): Advice[] => {
+    const place = { path, anchor: section.anchor, passages, note };
+    if (!isProcedure(section.document)) return [{ ...place, references: all, weight }];
+    // A procedure is for another task, so its mere mention of a folder says nothing about an edit there.
+    const references = all.filter(({ kind }) => kind === "file" || weight === WEIGHTS.rule);
+    return references.length > 0 ? [{ ...place, references, weight: weight * WEIGHTS.procedure }] : [];
   };
   return section.passages.flatMap((passage, position) => {
     // A heading that names a file speaks for the section's first passage.
@@ -90,12 +96,12 @@ function adviceIn(
     if (naming.length === 0) return [];
     if (passage.isCode && naming[0]! >= passage.line) {
       // In a directory tree or a list of commands, only the line itself is about the file.
-      return naming.map((line) =>
+      return naming.filter((line) => !BARE_PATH.test(lines[line - 1]!)).flatMap((line) =>
         advice([{ line, endLine: line, frame: [] }], referencesByLine.get(line)!, WEIGHTS.code)
       );
     }
     const weight = STATES_A_RULE.test(excerptOf(lines, [passage])) ? WEIGHTS.rule : WEIGHTS.text;
     const references = naming.flatMap((line) => referencesByLine.get(line)!);
-    return [advice(withFollowers(section.passages, position, lines), references, weight)];
+    return advice(withFollowers(section.passages, position, lines), references, weight);
   });
 }

@@ -49,7 +49,7 @@ export function packAdvice(all: readonly Advice[]): GuidanceIndex {
 
 const GUIDANCE: DocumentCache<GuidanceIndex> = {
   file: "guidance.state",
-  version: 1,
+  version: 2,
   build: async (project) => (await import("./guidance_build.ts")).buildGuidance(project),
 };
 
@@ -59,7 +59,7 @@ export type FoundAdvice = Pick<Advice, "path" | "anchor" | "passages" | "note">;
 export async function findAdvice(
   project: Project,
   files: readonly string[],
-  listing: Listing | Promise<Listing>,
+  listing: Listing,
   mayLag: boolean,
 ): Promise<FoundAdvice[]> {
   const { paths, advice, targets } = await readThrough(project, GUIDANCE, listing, mayLag);

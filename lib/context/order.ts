@@ -11,6 +11,11 @@ export function shortNameOf(path: string): string {
   return /([^/]+?)(?:\/SKILL|\.instructions)?(?:\.mdc?)?$/i.exec(path)?.[1] ?? path;
 }
 
+/** Skills and subagents are procedures that a host loads by itself when they are called for. */
+export function isProcedure({ kind }: Placed): boolean {
+  return kind === "skill" || kind === "agent";
+}
+
 function rankOf({ path, kind }: Placed): number {
   const topic = TOPICS.indexOf(shortNameOf(path).toLowerCase());
   return topic >= 0 ? topic : TOPICS.length + KINDS.indexOf(kind);

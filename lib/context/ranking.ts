@@ -1,4 +1,5 @@
 import type { ContextSection } from "./documents.ts";
+import { isProcedure } from "./order.ts";
 import { lineRange, type Passage } from "./passages.ts";
 import type { QueryWord, TermIndex } from "./term_index.ts";
 
@@ -9,7 +10,6 @@ const TOGETHER = 0.35;
 const FRAME_WEIGHT = 0.5;
 /** A document that the best one leads to. */
 const EDGE_BOOST = 1.1;
-/** Skills and subagents are procedures that a host loads by itself when they are called for. */
 const PROCEDURE_DISCOUNT = 0.85;
 /** Sections with this much of their vocabulary in common are copies, such as one kept for each of two hosts. */
 const COPY_OVERLAP = 0.8;
@@ -54,11 +54,9 @@ export function rankSections(
     const found = words.map((word) => worthsIn(word, position)).filter(({ anywhere }) => anywhere > 0);
     const scored = section.passages.map((passage) => ({ passage, score: scoreOf(passage, found) }));
     const together = scored.reduce((best, { score }) => Math.max(best, score), 0);
-    const { kind } = section.document;
     return {
       section,
-      score: (scores[position]! + TOGETHER * together) *
-        (kind === "skill" || kind === "agent" ? PROCEDURE_DISCOUNT : 1),
+      score: (scores[position]! + TOGETHER * together) * (isProcedure(section.document) ? PROCEDURE_DISCOUNT : 1),
       coverage: sum(found.map(({ anywhere }) => anywhere)) / fullWorth,
       matchedWords: found.length,
       passages: () => namingFirst(scored.sort(byScore), bearings.get(section)?.lines),

@@ -7,7 +7,7 @@ import type { Companion, CompanionTable } from "./companions.ts";
 import type { Listing } from "./listing.ts";
 
 const CACHE = "related-files.state";
-const VERSION = 2;
+const VERSION = 3;
 const MAX_COMPANIONS = 3;
 const MAX_TESTS = 2;
 
@@ -20,17 +20,21 @@ export interface Relations {
 /** Worked out once per commit. With `mayLag`, those of an earlier commit will do. */
 export async function readRelations(
   project: Project,
-  listing: Listing | Promise<Listing>,
+  { head }: Listing,
   mayLag: boolean,
 ): Promise<Relations> {
   const known = readState<Relations>(project.root, CACHE, VERSION);
-  const { head } = await listing;
   if (known && (mayLag || (head && known.head === head))) return known;
-  const [companions, tests] = await Promise.all([
-    head ? import("./companions.ts").then(({ findCompanions }) => findCompanions(project.root, head)) : [],
-    Promise.all([import("./tests_of.ts"), project.files()]).then(([{ pairTests }, files]) => pairTests(files)),
+  const [{ readCommitLog }, { findCompanions }, { pairTests }] = await Promise.all([
+    import("../project/commit_log.ts"),
+    import("./companions.ts"),
+    import("./tests_of.ts"),
   ]);
-  const relations = { head, companions, tests };
+  const [commits, tests] = await Promise.all([
+    head ? readCommitLog(project.root, head) : [],
+    project.files().then(pairTests),
+  ]);
+  const relations = { head, companions: findCompanions(commits), tests };
   writeCache(project.root, CACHE, VERSION, relations);
   return relations;
 }

@@ -1,13 +1,15 @@
 // Finds a source file's tests by the naming habits of its language.
 
 /** Languages whose tests may be written in each other share an entry. */
-const LANGUAGES: readonly RegExp[] = [
-  /^(?:[cm]?[jt]sx?|vue|svelte)$/,
-  /^(?:java|kt|scala|groovy)$/,
-  /^(?:c|cc|cpp|h|hpp)$/,
-  /^exs?$/,
-  ...["py", "go", "rs", "rb", "php", "cs", "swift", "dart"].map((extension) => new RegExp(`^${extension}$`)),
-];
+const LANGUAGES: ReadonlyMap<string, number> = new Map(
+  [
+    "js jsx cjs mjs ts tsx cts mts vue svelte",
+    "java kt scala groovy",
+    "c cc cpp h hpp",
+    "ex exs",
+    ..."py go rs rb php cs swift dart".split(" "),
+  ].flatMap((extensions, language) => extensions.split(" ").map((extension) => [extension, language] as const)),
+);
 const TEST_NAME = /^test_(.+)$|^(.+?)(?:[._-](?:tests?|spec)|(?<=\w)(?:Tests?|Spec))$/;
 const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|spec)\//;
 const DATA_FOLDER = /(?:^|\/)_*(?:examples?|fixtures?|testdata|snapshots|specs|resources)_*\//;
@@ -25,10 +27,12 @@ interface CodeFile {
 }
 
 function codeFileOf(path: string): CodeFile | undefined {
-  const folders = path.split("/");
-  const [, stem = "", extension = ""] = /^(.+)\.(\w+)$/.exec(folders.pop()!) ?? [];
-  const language = LANGUAGES.findIndex((pattern) => pattern.test(extension));
-  if (language < 0 || stem === "__init__" || DATA_FOLDER.test(path)) return undefined;
+  const dot = path.lastIndexOf(".");
+  const language = LANGUAGES.get(path.slice(dot + 1));
+  if (language === undefined || dot < 0 || DATA_FOLDER.test(path)) return undefined;
+  const folders = path.slice(0, dot).split("/");
+  const stem = folders.pop()!;
+  if (stem === "" || stem === "__init__") return undefined;
   const [, afterPrefix, beforeSuffix] = TEST_NAME.exec(stem) ?? [];
   const tested = afterPrefix ?? beforeSuffix;
   const place = new Set(folders.filter((folder) => !LAYOUT_FOLDER.test(folder)));

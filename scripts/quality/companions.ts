@@ -3,6 +3,7 @@ import { columns } from "../../lib/cli/terminal.ts";
 import { findCompanions } from "../../lib/context/companions.ts";
 import { companionsToName } from "../../lib/context/related_files.ts";
 import { git, splitNul } from "../../lib/platform/git.ts";
+import { readCommitLog } from "../../lib/project/commit_log.ts";
 
 const COMMITS = 200;
 
@@ -30,14 +31,14 @@ function percent(part: number, whole: number): string {
  * edited or named is not named again. Asking about each file alone counts those easy hits too.
  */
 async function replay(root: string): Promise<string[]> {
-  const commits = (await git(root, ["rev-list", "--no-merges", "--min-parents=1", `-n${COMMITS}`, "HEAD"])).trim()
-    .split("\n");
+  const log = await git(root, ["rev-list", "--no-merges", "--min-parents=1", "--parents", `-n${COMMITS}`, "HEAD"]);
+  const commits = log.trim().split("\n").map((line) => line.split(" ") as [commit: string, parent: string]);
   const [inSession, alone] = [new Tally(), new Tally()];
   let [edits, spokenEdits, spokenCommits] = [0, 0, 0];
-  for (const commit of commits) {
-    const table = new Map(await findCompanions(root, `${commit}^`));
-    const before = new Set(splitNul(await git(root, ["ls-tree", "-r", "-z", "--name-only", `${commit}^`])));
-    const changed = new Set(splitNul(await git(root, ["diff-tree", "-r", "-z", "--name-only", `${commit}^`, commit])));
+  for (const [commit, parent] of commits) {
+    const table = new Map(findCompanions(await readCommitLog(root, parent)));
+    const before = new Set(splitNul(await git(root, ["ls-tree", "-r", "-z", "--name-only", parent])));
+    const changed = new Set(splitNul(await git(root, ["diff-tree", "-r", "-z", "--name-only", parent, commit])));
     const known = new Set<string>();
     const spokenBefore = spokenEdits;
     for (const file of changed) {
@@ -57,5 +58,5 @@ async function replay(root: string): Promise<string[]> {
 }
 
 const rows = [["", "Right, in a session", "Right, file by file", "Speaks on edits", "Speaks on commits"]];
-for (const root of Deno.args) rows.push(await replay(root));
+for (const root of Deno.args) rows.push(await replay(Deno.realPathSync(root)));
 console.log(columns(rows).join("\n"));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { pairTests } from "../../lib/context/tests_of.ts";
 import { makeRepo, Repo } from "../support/repo.ts";
-import { commitChanges, compact, edit, GUIDE, headersOf, settle, SHOP } from "./support.ts";
+import { commitChanges, compact, edit, GUIDE, headersOf, prompt, settle, SHOP } from "./support.ts";
 
 Deno.test("each file gets the passages that name it or its folder, once", async () => {
   const repo = makeRepo(SHOP);
@@ -92,6 +92,40 @@ Deno.test("a passage comes with the list that it announces, and an ambiguous nam
   assert.equal(await edit(repo, "a/index.ts"), "");
 });
 
+Deno.test("a bare path in code, and a skill's mere mention of a folder, are no guidance", async () => {
+  const repo = makeRepo({
+    "AGENTS.md": "## Build\n\n```sh\ncd web/app\nmake\n```\n\n## Layout\n\n```\napi/\n└── main.go\n```\n",
+    ".claude/skills/ship/SKILL.md":
+      "- `db/` has the schema.\n- Never rename a file in `logs/`.\n- Bump `db/version.sql`.\n",
+    ...{ "web/app/a.ts": "", "api/main.go": "", "db/a.sql": "", "db/version.sql": "", "logs/a.txt": "" },
+  });
+  for (const file of ["web/app/a.ts", "api/main.go", "db/a.sql"]) assert.equal(await edit(repo, file), "", file);
+  assert.match(await edit(repo, "logs/a.txt"), /Never rename/);
+  assert.match(await edit(repo, "db/version.sql"), /Bump/);
+});
+
+Deno.test("after a prompt, an edit starts no git, and still finds the documents that came since", async () => {
+  const [repo, trace] = [makeRepo({ ...SHOP, "a/x.ts": "", "b/x.ts": "", "c/x.ts": "", "d/x.ts": "" }), new Repo()];
+  await settle();
+  await prompt(repo);
+  await edit(repo, "src/settings.ts");
+  const fields = { session_id: "session", cwd: repo.root, hook_event_name: "PreToolUse", tool_name: "Edit" };
+  const stdin = { ...fields, tool_input: { file_path: repo.path("src/auth/guard.ts") } };
+  assert.match((await repo.cai("hook claude", { stdin, env: { GIT_TRACE: trace.path("log") } })).stdout, /Login/);
+  assert.equal(trace.exists("log"), false);
+
+  repo.write({ "a/CLAUDE.md": "From a shell command.\n" });
+  assert.match(await edit(repo, "a/x.ts"), /From a shell/);
+  await edit(repo, "docs/AGENTS.md");
+  repo.write({ "docs/AGENTS.md": "The agent wrote about `b/x.ts`.\n" });
+  assert.match(await edit(repo, "b/x.ts"), /The agent wrote/);
+  repo.commit({ "pulled/AGENTS.md": "A commit brought `c/x.ts` up.\n" });
+  assert.match(await edit(repo, "c/x.ts"), /A commit brought/);
+  repo.write({ "user/AGENTS.md": "The user likes `d/x.ts`.\n" });
+  await prompt(repo);
+  assert.match(await edit(repo, "d/x.ts"), /The user likes/);
+});
+
 Deno.test("with no place for its cache, cai says nothing in a hook and still routes", async () => {
   const repo = makeRepo({ ...SHOP, ".cai/.cache": "a file" });
   assert.equal(await edit(repo, "src/auth/guard.ts"), "");
@@ -160,7 +194,7 @@ Deno.test("files that nearly always change together are named until they are tou
   const repo = makeRepo(Object.fromEntries(names.map((name) => [name, ""])));
   const together = ["schema.sql", "model ü.py", "gone.py"];
   commitChanges(repo, [...Array(3).fill(together), ...Array(3).fill([...together, "often.py"])]);
-  commitChanges(repo, Array(3).fill(["young.py", "twin.py"]));
+  commitChanges(repo, Array(5).fill(["young.py", "twin.py"]));
   repo.commit({ "gone.py": null });
   const named = "[cai] schema.sql nearly always changes with, not yet touched: model ü.py (6 of 6 commits)";
   assert.equal(await edit(repo, "schema.sql"), named);
@@ -168,7 +202,7 @@ Deno.test("files that nearly always change together are named until they are tou
   assert.equal(await edit(repo, "young.py"), "");
 
   commitChanges(repo, [["young.py", "twin.py"]]);
-  assert.match(await edit(repo, "twin.py", { session_id: "later" }), /young.py \(4 of 4 commits\)/);
+  assert.match(await edit(repo, "twin.py", { session_id: "later" }), /young.py \(6 of 6 commits\)/);
   repo.write({ "model ü.py": "changed by a shell command" });
   assert.equal(await edit(repo, "schema.sql", { session_id: "dirty" }), "");
 });

@@ -1,3 +1,4 @@
+import { presenceIn } from "../platform/presence.ts";
 import type { Project } from "../project/project.ts";
 import type { Plan } from "../verify/plan.ts";
 
@@ -11,5 +12,5 @@ export function gatePlanOf(project: Project): Promise<Plan> {
 
 async function readPlan(project: Project): Promise<Plan> {
   const [files, { planSteps }] = await Promise.all([project.files(), import("../verify/plan.ts")]);
-  return planSteps(project.root, { files, read: project.read });
+  return planSteps(project.root, { files, read: project.read }, presenceIn(project.root));
 }

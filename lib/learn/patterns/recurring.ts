@@ -1,6 +1,5 @@
 // Finds the kinds of change that recur: commits that share one slot, and the other slots that most of them fill.
 import type { Commit } from "../../project/commit_log.ts";
-import type { FileTree } from "../../project/file_tree.ts";
 import { type Slot, type SlotKey, slotOf, slotsOf, widens, workIn } from "./slots.ts";
 
 /** Habits change, so only this many of the latest commits count. */
@@ -49,10 +48,11 @@ export interface Shaped {
 }
 
 /** The commits that can show a habit, with their slots. */
-export function shapesOf(commits: readonly Commit[], tree: FileTree): Shaped[] {
-  return commits
-    .filter((commit) => commit.parent && workIn(commit).length <= MAX_COMMIT_FILES && !ROUTINE.test(commit.subject))
-    .map((commit) => ({ commit, slots: slotsOf(commit, tree) }));
+export function shapesOf(commits: readonly Commit[], gone: ReadonlySet<string>): Shaped[] {
+  return commits.filter(({ parent, subject }) => parent && !ROUTINE.test(subject)).flatMap((commit) => {
+    const work = workIn(commit);
+    return work.length <= MAX_COMMIT_FILES ? { commit, slots: slotsOf(work, gone) } : [];
+  });
 }
 
 function bySlot(shapes: readonly Shaped[]): Map<SlotKey, Shaped[]> {

@@ -3,7 +3,6 @@ import { CaiError } from "../../platform/errors.ts";
 import { exists, listFolder, readForEdit, readText, writeAtomic } from "../../platform/files.ts";
 import { escapeRegExp } from "../../platform/text.ts";
 import { dateOf } from "../../platform/time.ts";
-import { withPatternRow } from "../../project/pattern_rows.ts";
 import { type Guide, guideText } from "./guide.ts";
 
 const OLD_FOLDER = ".context-condensing/patterns";
@@ -35,7 +34,8 @@ export function findGuide(root: string, name: string): string | undefined {
 }
 
 /** Writes a guide, lists it in the index and returns its path. It never replaces one. */
-export function shelve(root: string, guide: Guide): string {
+export async function shelve(root: string, guide: Guide): Promise<string> {
+  const { withPatternRow } = await import("../../project/pattern_rows.ts");
   const taken = findGuide(root, guide.name) ?? findGuide(root, guide.stem);
   if (taken) throw new CaiError(`${taken} is there already`, "Edit that guide, or give this one another name.");
   const [name, folder] = [`${guide.stem}.md`, folderOf(root)];

@@ -1,7 +1,6 @@
 // A change is described by its slots: the files that it edits, and the places where it adds one.
 import type { Commit } from "../../project/commit_log.ts";
 import { classifyDocument } from "../../project/documents.ts";
-import type { FileTree } from "../../project/file_tree.ts";
 
 /** One part of a kind of change. */
 export interface Slot {
@@ -37,15 +36,26 @@ function namesakesOf(path: string): string[] {
   return segments.length > 2 ? [segments.with(-2, "*").join("/")] : [];
 }
 
-/** The slots of a commit. Files that are gone by now are left out, so that a guide names only what exists. */
-export function slotsOf(commit: Commit, tree: FileTree): Set<SlotKey> {
-  const changes = workIn(commit);
+/** The files that `commits`, the newest first, removed and did not bring back. */
+export function goneAfter(commits: readonly Commit[]): Set<string> {
+  const gone = new Set<string>();
+  for (const { changes } of commits.toReversed()) {
+    for (const change of changes) {
+      if (change[0] === "D") gone.add(change.slice(1));
+      else if (change[0] === "A") gone.delete(change.slice(1));
+    }
+  }
+  return gone;
+}
+
+/** The slots of a commit's work. Files that are gone by now are left out, so that a guide names only what exists. */
+export function slotsOf(changes: readonly string[], gone: ReadonlySet<string>): Set<SlotKey> {
   const nameOf = (change: string): string => change.slice(change.lastIndexOf("/") + 1 || 1);
   // The log shows a move as a removal and an addition.
   const moved = new Set(changes.filter((change) => change[0] === "D").map(nameOf));
   return new Set(changes.flatMap((change): SlotKey[] => {
     const path = change.slice(1);
-    if (!tree.isFile(path) || /[\p{Cc}`]/u.test(path) || change[0] === "D") return [];
+    if (gone.has(path) || /[\p{Cc}`]/u.test(path) || change[0] === "D") return [];
     if (change[0] !== "A") return [`edit ${path}`, `edit ${siblingsOf(path)}`];
     return moved.has(nameOf(change)) ? [] : [siblingsOf(path), ...namesakesOf(path)].map((place) => `add ${place}`);
   }));

@@ -1,5 +1,5 @@
 // What the stop gate will run here, and whether it can.
-import { exists } from "../../platform/files.ts";
+import { presenceIn } from "../../platform/presence.ts";
 import { programsOnPath } from "../../platform/programs.ts";
 import { counted } from "../../platform/text.ts";
 import { selectSteps } from "../../verify/check_steps.ts";
@@ -13,17 +13,18 @@ export function gateSteps(plan: Plan): Step[] {
 }
 
 export async function gateFindings(root: string, plan: Plan): Promise<Finding[]> {
-  const broken = plan.steps.flatMap((
-    { broken },
-  ) => (broken ? [failure(broken.message, broken.nextStep ?? "Mend it.")] : []));
+  const broken = plan.steps.flatMap(({ broken }) => broken ?? [])
+    .map(({ message, nextStep }) => failure(message, nextStep ?? "Mend it."));
   const steps = gateSteps(plan);
   if (steps.length === 0 && broken.length === 0) {
     const advice = 'Name one in .cai/config.json, as in {"verify": {"steps": {"check": "make check"}}}.';
     return [warning("No check of the code was found, so the gate sees only drift and criteria", advice)];
   }
-  const onPath = await programsOnPath(root, steps.flatMap((step) => outsidePrograms(root, step)));
-  const stuck = steps.flatMap((step) => {
-    const missing = outsidePrograms(root, step).find((program) => !onPath.has(program));
+  const isThere = presenceIn(root);
+  const needs = steps.map((step) => (step.notInstalled ? [] : outsidePrograms(step, isThere)));
+  const onPath = await programsOnPath(root, needs.flat());
+  const stuck = steps.flatMap((step, at) => {
+    const missing = needs[at]!.find((program) => !onPath.has(program));
     const cause = step.notInstalled ?? (missing && `${missing} is not on the PATH`);
     return cause ? [{ name: step.name, cause }] : [];
   });
@@ -44,10 +45,8 @@ export async function gateFindings(root: string, plan: Plan): Promise<Finding[]>
 }
 
 /** The programs that the step starts and the project has not installed for itself. */
-function outsidePrograms(root: string, step: Step): string[] {
+function outsidePrograms(step: Step, isThere: (path: string) => boolean): string[] {
   const isLocal = (program: string): boolean =>
-    (step.searchPath ?? []).some((folder) =>
-      ["", ".exe"].some((suffix) => exists(root, `${folder}/${program}${suffix}`))
-    );
+    (step.searchPath ?? []).some((folder) => ["", ".exe"].some((suffix) => isThere(`${folder}/${program}${suffix}`)));
   return programsOf(step).filter((program) => !isLocal(program));
 }

@@ -17,7 +17,7 @@ export const command = defineCommand({
     const name = checkedName(args[0]!);
     const paths = pathsFrom(flags.paths ?? "", root, cwd);
     const checks = await projectChecks(openProject(root));
-    const file = shelve(root, blankGuide(root, name, flags.when ?? name.replaceAll("-", " "), paths, checks));
+    const file = await shelve(root, blankGuide(root, name, flags.when ?? name.replaceAll("-", " "), paths, checks));
     print(`Wrote ${file} and listed it in the index. Fill in its steps.`);
     return 0;
   },

@@ -20,11 +20,11 @@ export const command = defineCommand({
     const id = ref && await maybeCommit(root, ref);
     if (ref && !id) throw new CaiError(`"${ref}" is not a commit in this repository`, "Check the name.");
     const project = openProject(root);
-    const found = capturedKind(await readHistory(project), id);
+    const found = capturedKind((await readHistory(project)).commits, id);
     const kind = { ...found, name: name ?? found.name };
     const existing = name ? undefined : findGuide(root, kind.name);
     const stem = name ?? `suggested-${kind.name}-${today()}`;
-    const file = existing ?? shelve(root, draftedGuide(kind, stem, await projectChecks(project)));
+    const file = existing ?? await shelve(root, draftedGuide(kind, stem, await projectChecks(project)));
     print(describeKind(kind, `${existing ? "Has a guide" : "Wrote"}: ${file}`));
     return 0;
   },

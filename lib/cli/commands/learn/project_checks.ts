@@ -1,9 +1,8 @@
 import type { ProjectCheck } from "../../../learn/patterns/guide.ts";
-import { currentView } from "../../../project/packages.ts";
 import type { Project } from "../../../project/project.ts";
-import { planSteps } from "../../../verify/plan.ts";
+import { gatePlanOf } from "../../../setup/gate_plan.ts";
 
 /** The commands that `cai verify --full` would run, for a guide to name. */
 export async function projectChecks(project: Project): Promise<ProjectCheck[]> {
-  return planSteps(project.root, await currentView(project)).steps.filter(({ skipped, broken }) => !skipped && !broken);
+  return (await gatePlanOf(project)).steps.filter(({ skipped, broken }) => !skipped && !broken);
 }

@@ -5,13 +5,14 @@ import type { Project } from "./project.ts";
 const trees = new WeakMap<Project, Promise<FileTree>>();
 
 /** The project's files without those deleted since the last commit. What a sparse checkout leaves out still counts. */
-export function fileTreeOf(project: Project): Promise<FileTree> {
-  if (!trees.has(project)) trees.set(project, readTree(project));
-  return trees.get(project)!;
-}
-
-async function readTree(project: Project): Promise<FileTree> {
+export async function presentFiles(project: Project): Promise<readonly string[]> {
   const [files, status] = await Promise.all([project.files(), project.status()]);
   const deleted = new Set(status?.dirty.map(({ path }) => path).filter((path) => !exists(project.root, path)));
-  return new FileTree(deleted.size > 0 ? files.filter((path) => !deleted.has(path)) : files);
+  return deleted.size > 0 ? files.filter((path) => !deleted.has(path)) : files;
+}
+
+/** The present files, indexed once for each project. */
+export function fileTreeOf(project: Project): Promise<FileTree> {
+  if (!trees.has(project)) trees.set(project, presentFiles(project).then((files) => new FileTree(files)));
+  return trees.get(project)!;
 }

@@ -1,6 +1,5 @@
 // What the checks of one run share. Whatever takes a process or a parser is fetched only when a check asks for it.
 import { CaiError } from "../platform/errors.ts";
-import { exists } from "../platform/files.ts";
 import type { FileView } from "../project/ecosystems/ecosystem.ts";
 import type { Project } from "../project/project.ts";
 import { type Snapshot, takeSnapshot } from "../project/snapshot.ts";
@@ -42,9 +41,8 @@ export async function openScene(project: Project, request: SceneRequest): Promis
   const anchors = status && anchor ? await followHistory(root, anchor, status.head) : [];
   const bases = await Promise.all(anchors.map((each) => openBase(root, each, snapshot!)));
   const view = once(async (): Promise<FileView> => {
-    // Whether a removal is staged makes no difference.
-    const removed = new Set(status?.dirty.map(({ path }) => path).filter((path) => !exists(root, path)));
-    return { files: (await project.files()).filter((path) => !removed.has(path)), read: project.read };
+    const { presentFiles } = await import("../project/work_tree.ts");
+    return { files: await presentFiles(project), read: project.read };
   });
   const cleanStates = once(async () => {
     try {

@@ -137,7 +137,9 @@ for (const [language, { files, planted, mended }] of Object.entries(LAYERED)) {
     const repo = makeRepo(files);
     const { systemMessage } = await stop(repo.write(planted), {}, WITH_TOOLS);
     assert.match(systemMessage, /could not verify.*"app" is not compiled while "core" has errors/);
-    assert.match((await stop(repo.write(mended), {}, WITH_TOOLS)).reason, /an error that is now fixed.*\n {2}app\//);
+    const { reason } = await stop(repo.write(mended), {}, WITH_TOOLS);
+    assert.match(reason, /\n {2}app\//);
+    assert.doesNotMatch(reason, /no baseline/);
   });
 
   Deno.test(`${language}: an old error that a mended one had hidden does not block`, async () => {
@@ -146,6 +148,12 @@ for (const [language, { files, planted, mended }] of Object.entries(LAYERED)) {
     assert.match(reply.systemMessage, /1 error came to light/);
   });
 }
+
+Deno.test("Go: an edit beside an old syntax error is not a pass", async () => {
+  const repo = makeRepo({ "go.mod": "module example.com/m\n\ngo 1.21\n", "a.go": "package m\n\nfunc broken( {\n" });
+  const { systemMessage } = await stop(repo.write({ "b.go": 'package m\n\nvar B int = "new"\n' }), {}, WITH_TOOLS);
+  assert.match(systemMessage, /could not verify.*stops early at .*a\.go:3/);
+});
 
 Deno.test("ty: a new error is the only one shown", async () => {
   const repo = makeRepo({ "ty.toml": "", "a.py": 'old: int = "a"\n' });

@@ -73,6 +73,13 @@ Deno.test("make: a symbol that no longer links blocks", async () => {
   assert.match((await blockedFor(repo.write({ "old.c": "int renamed;\n" }))).join(), /undefined reference to .old/);
 });
 
+Deno.test("make: a target whose program is missing, or a Makefile that gives up, is no pass", async () => {
+  for (const Makefile of ["lint:\n\tno-such-linter .\n", "$(error run configure)\nlint:\n\ttrue\n"]) {
+    const { systemMessage } = await stop(makeRepo({ Makefile }).write({ "a.c": "" }));
+    assert.match(systemMessage, /could not verify.*make-lint: .*(?:no-such-linter|run configure)/);
+  }
+});
+
 Deno.test("just: ShellCheck's new finding is the only one shown, and a weakened recipe is named", async () => {
   const justfile = `lint:\n    ${tool("release/bin/shellcheck")} *.sh\n`;
   const repo = makeRepo({ justfile, "a.sh": "#!/bin/sh\necho $1\n" });

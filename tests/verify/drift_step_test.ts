@@ -22,6 +22,17 @@ Deno.test("an agent that moves a file is sent back to mend the document; inherit
   await assertStops(repo.write({ "AGENTS.md": repo.read("AGENTS.md").replace("src/auth.ts", "src/login/auth.ts") }));
 });
 
+Deno.test("after a clean stop, an edit of a document or a manifest is still checked for drift", async () => {
+  const repo = driftedRepo("\nRun `npm run docs`.\n");
+  repo.commit({ "package.json": { scripts: { docs: "true" } } });
+  await assertStops((await startSession(repo)).write({ "src/auth.ts": "edited\n" }));
+  assert.match((await blockedFor(repo.write({ "package.json": { scripts: {} } })))[0], /^AGENTS\.md:5: .*docs/);
+  repo.git("restore", "package.json");
+  await assertStops(repo);
+  repo.write({ "AGENTS.md": `${repo.read("AGENTS.md")}\nSee [the notes](src/gone.ts).\n` });
+  assert.match((await blockedFor(repo))[0], /^AGENTS\.md:7: /);
+});
+
 Deno.test("no-drift asks for all drift errors to be gone, inherited ones too", async () => {
   const repo = await startSession(driftedRepo("<!-- cai:accept-start -->\n- no-drift\n<!-- cai:accept-end -->\n"));
   const lines = await blockedFor(repo);

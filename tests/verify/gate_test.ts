@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { makeRepo, Repo } from "../support/repo.ts";
+import { makeRepo, Repo, start, TEST_ENV } from "../support/repo.ts";
 import { assertStops, blockedFor, checkedRepo, CHECKER, prompt, runLog, startSession, stop } from "./support.ts";
 
 const BREAK = { "src/a.txt": "BAD\n" };
@@ -20,6 +20,21 @@ Deno.test("a pass is reused until the content changes, whatever is staged or com
   await blockedFor(repo.write({ "src/b.txt": "BAD!\n" }));
   await repo.cai("verify");
   assert(repo.runs.take().length >= 2);
+});
+
+Deno.test("a stop after an edit inside a source file neither lists all files nor reads the history", async () => {
+  const calls = runLog();
+  const git = (await start("sh", ["-c", "command -v git"]).done).stdout.trim();
+  const spy = new Repo().write({ git: `#!/bin/sh\n${calls.note('"$*"')}\nexec ${git} "$@"\n` });
+  const repo = checkedRepo({ "AGENTS.md": "See `src/a.txt`.\n" });
+  // A file that was only just written is not trusted to keep its stamp.
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  await assertStops((await startSession(repo)).write({ "src/a.txt": "first\n" }));
+  await assertStops(repo.write({ "src/a.txt": "second\n" }), {}, { env: { PATH: `${spy.root}:${TEST_ENV.PATH}` } });
+  assert.deepEqual(
+    calls.take().map((words) => /^(?:-c \S+ )*(\S+)/.exec(words)[1]).sort().join(" "),
+    "diff-tree ls-files ls-tree mktree status status update-index",
+  );
 });
 
 Deno.test("three blocks, then the user is told; the next turn does not call it pre-existing", async () => {

@@ -237,9 +237,14 @@ Deno.test("a target runs only if nothing that it leads to does more than check",
     "lint: $(TOOL)\n\tflake8\n$(TOOL):\n\twget tool\n": {},
     "include more.mk\nlint: fetch\n": {},
     "lint:\n\t$(MAKE) -C inner\n": {},
+    "LATEST := $(shell curl -s host)\nlint:\n\tflake8\n": {},
+    ".DEFAULT_GOAL := ship\napp:\n\tcc a.c\nship: app\n\tscp app host:\n": {},
     "build:\n\thugo\n": {},
     "help:\n\techo hello\n": {},
-    "$(NAME): a.c\n\t$(CC) a.c\ncheck:\n\t./run\n": { "make-build": "make -k -s", "make-test": "make -k -s check" },
+    "NAME = app\n$(NAME): a.c\n\t$(CC) a.c\ncheck:\n\t./run\n": {
+      "make-build": "make -k -s app",
+      "make-test": "make -k -s check",
+    },
   };
   const repo = makeRepo().write({ "more.mk": "fetch:\n\tgit pull\n", "inner/Makefile": "all:\n\tssh host\n" });
   for (const [Makefile, expected] of Object.entries(cases)) {

@@ -6,6 +6,7 @@ import type { StepRun } from "../run/runner.ts";
 import type { Scene } from "../scene.ts";
 import type { Step } from "../step.ts";
 import { openBase } from "./base.ts";
+import { compareFindings } from "./compare.ts";
 import { editsSince } from "./edits.ts";
 import { measureBaselines } from "./measure.ts";
 import { withMends } from "./mended.ts";
@@ -40,7 +41,8 @@ export async function judgeUncovered(
       edits,
     }], view);
     const uncovered = regressionsIn(report) - regressionsIn(judged);
-    if (uncovered <= 0) return report;
-    return { ...judged, reason: undefined, uncovered };
+    // Only an error that is gone now can have hidden more from this baseline too.
+    const isWhole = !baseline.incomplete && compareFindings(baseline.findings, run.findings, edits).fixed.length === 0;
+    return { ...judged, reason: isWhole ? undefined : report.reason, uncovered: uncovered || undefined };
   }));
 }

@@ -179,9 +179,9 @@ export const CUT_SHORT =
 export const STOPS_TSC =
   /error TS(?:100[235]|1109|1110|112[678]|113[1456]|116[01]|138[12]|143[45]|1700[28]|2318|2688|5095|510[12789]|5110|6053|18003):/;
 
-/** After an error in syntax, Go checks no types in that package, and javac none at all. */
-export const STOPS_COMPILER =
-  /\.go:\d+:\d+: syntax error|\.java:\d+: error: (?:\S+ expected$|illegal start of|reached end of file|unclosed )/;
+/** After an error in syntax, Go checks no types in that package and javac none at all, and make builds nothing. */
+export const STOPS_EARLY =
+  /\.go:\d+:\d+: syntax error|\.java:\d+: error: (?:\S+ expected$|illegal start of|reached end of file|unclosed )|: \*\*\* .* Stop\.$/;
 
 /** A tool says that it, or something it needs, is not on this machine. */
 export const NOT_INSTALLED = new RegExp([
@@ -189,6 +189,7 @@ export const NOT_INSTALLED = new RegExp([
   String
     .raw`Task '\w+' not found in|GOPROXY=off|GOTOOLCHAIN=local|in offline mode|for offline mode|no matching package named|failed to download|--offline was specified|--cached-only is specified`,
   "Run `bundle install`|Bundler::(?:GemNotFound|GitError|RubyVersionMismatch)|^bundler: command not found|Could not find 'bundler'",
+  String.raw`^make(?:\[\d+\])?: \S+: (?:No such file or directory|Command not found)$`,
   "Could not find the Next.js package|points out of the filesystem root",
   String.raw`ENOTCACHED|canceled due to missing packages|Network access disabled|^\S*python[\d.]*: No module named`,
 ].join("|"));

@@ -7,7 +7,7 @@ import {
   FORMATS,
   NOT_INSTALLED,
   RUNNER_PREFIX,
-  STOPS_COMPILER,
+  STOPS_EARLY,
   STOPS_TSC,
 } from "./formats.ts";
 
@@ -68,7 +68,7 @@ export class OutputReader {
     const text = prefix ? shown.slice(prefix[0].length) : shown;
     if (NOT_INSTALLED.test(text)) this.notInstalled ??= this.#message(text.replace(RUBY_FRAME, ""));
     if (STOPS_TSC.test(text)) this.cutShort ??= `tsc checks no types after ${this.#message(text)}`;
-    if (STOPS_COMPILER.test(text)) this.cutShort ??= `no types are checked after ${this.#message(text)}`;
+    if (STOPS_EARLY.test(text)) this.cutShort ??= `it stops early at ${this.#message(text)}`;
     if (CUT_SHORT.test(text)) this.cutShort ??= text.trim();
     else if (this.#read(text, prefix?.groups?.dir)) this.#lastRead = this.#count;
     // What is indented below a finding elaborates on it.

@@ -31,7 +31,7 @@ export class Recipes {
       const isInMacro = open?.isVariable && open.value === "define" && !line.startsWith("endef");
       if (isInMacro || (/^\t/.test(line) || (hasParameters && /^ /.test(line)))) open?.body.push(line.trim());
       else if (macro) open = this.#add([macro[1]!], true, "define");
-      else if (variable) open = this.#add([variable[1]!], true, variable[2]!.trim().replace(/^(["'`])(.*)\1$/, "$2"));
+      else if (variable) open = this.#add([variable[1]!], true, variable[2]!.trim().replace(/^(["'])(.*)\1$/, "$2"));
       else if (rule) {
         const [needs = "", ...inline] = rule[2]!.split(";");
         open = this.#add(rule[1]!.trim().split(/\s+/).slice(0, hasParameters ? 1 : undefined), false, needs);
@@ -49,7 +49,9 @@ export class Recipes {
 
   /** The target that make builds unasked. */
   get first(): string | undefined {
-    return this.#definitions.find(({ names, isVariable }) => !isVariable && !/^\.|%/.test(names[0]!))?.names[0];
+    const first = this.#byName.get(".DEFAULT_GOAL")?.at(-1)?.value ??
+      this.#definitions.find(({ names, isVariable }) => !isVariable && !/^\.|%/.test(names[0]!))?.names[0];
+    return first && this.#expanded(first);
   }
 
   has(name: string): boolean {
@@ -63,8 +65,10 @@ export class Recipes {
 
   /** The commands and values of all that `goals` lead to, with the variables filled in. */
   reachedFrom(goals: readonly string[]): string[] {
-    // No word shows which rule for a pattern or a variable is used.
-    const unnamed = this.#definitions.filter(({ names }) => names.some((name) => /[%$]/.test(name)));
+    // No word shows which rule for a pattern or a variable is used, and a variable's own command runs for any goal.
+    const unnamed = this.#definitions.filter(({ names, value }) =>
+      names.some((name) => /[%$]/.test(name)) || /\$\(shell |`/.test(value)
+    );
     const reached = new Set([...goals.flatMap((goal) => this.#byName.get(goal) ?? []), ...unnamed]);
     const lines: string[] = [];
     for (const { value, body, isVariable } of reached) {

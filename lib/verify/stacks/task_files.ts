@@ -56,7 +56,7 @@ const BEYOND_CHECKING: readonly (readonly [RegExp, string])[] = [
 ];
 
 function hazardOf(command: string): string | undefined {
-  const said = command.replace(/\b(?:echo|printf) (?:"[^"`]*"|'[^']*')/g, "echo");
+  const said = command.replace(/\b(?:echo|printf) (?:"[^"`]*"|'[^']*')/g, "echo").replace(/[`)]/g, " ");
   return BEYOND_CHECKING.find(([pattern]) => said.search(pattern) >= 0)?.[1] ??
     (isUnsafe(said) ? refusalOf(said) ?? "it rewrites sources or watches" : undefined);
 }
@@ -78,14 +78,12 @@ export function taskFileSteps(detected: readonly Step[], ground: Ground): Step[]
     const commands = commandsOf(goal, recipes, runner, ground);
     const refusal = commands.map(hazardOf).find(Boolean) ??
       (phase === "build" && !commands.some((command) => COMPILER.test(command)) && "it calls no compiler");
-    // A target that is named by a variable can only be had as the default.
-    const command = goal.includes("$") ? runner.command : `${runner.command} ${goal}`;
-    if (refusal || !/^[\w./$(){}-]+$/.test(goal)) {
+    if (refusal || !/^\w[\w./-]*$/.test(goal)) {
       return unusedStep(name, phase, ".", `"${goal}" in ${file} is not run: ${refusal || "its name is no plain word"}`);
     }
     // Editing how a program is built is everyday work, and editing how it is checked is not.
     const script = phase === "build" ? undefined : recipes.bodyOf(goal).join(" && ") || undefined;
-    return { ...makeStep(name, phase, ".", command, `"${goal}" in ${file}`), script };
+    return { ...makeStep(name, phase, ".", `${runner.command} ${goal}`, `"${goal}" in ${file}`), script };
   });
 }
 

@@ -2,7 +2,7 @@
 import { git, readBlobs, splitNul } from "../platform/git.ts";
 import { listTree } from "../platform/git_tree.ts";
 import { splitLines } from "../platform/text.ts";
-import { readCommitLog } from "../project/commit_log.ts";
+import { changesIn, readCommitLog } from "../project/commit_log.ts";
 import { isDeclaringFile } from "../project/declaring_files.ts";
 import { FileTree } from "../project/file_tree.ts";
 import { History } from "../project/history.ts";
@@ -94,10 +94,9 @@ async function historyAt(
   const { root, commits } = history;
   const { commit, env } = base;
   if (!commit) return new History(root, tree, [{ ...commits[0]!, changes: [] }]);
-  const fields = splitNul(
+  const changes = changesIn(
     await git(root, ["diff-tree", "-r", "-z", "--name-status", commit, base.tree, "--"], { env }),
   );
-  const changes = fields.flatMap((path, index) => (index % 2 === 1 ? [fields[index - 1] + path] : []));
   const older = baseAge > 0 ? commits.slice(baseAge) : await readCommitLog(root, commit);
   return new History(root, tree, [{ ...commits[0]!, changes }, ...older]);
 }

@@ -1,6 +1,6 @@
 // The first-parent history with the paths that each commit changed. Only new commits are read again.
 import { readText, remove } from "../platform/files.ts";
-import { maybeGit } from "../platform/git.ts";
+import { maybeGit, splitNul } from "../platform/git.ts";
 import { CACHE_FOLDER, prepareCachePath, readState, writeCache } from "../state/cache.ts";
 
 export interface Commit {
@@ -40,6 +40,11 @@ export async function readCommitLog(root: string, head: string | Promise<string 
   }
   if (cached[0]?.id !== commits[0]?.id || cached.length !== commits.length) writeCache(root, CACHE, VERSION, commits);
   return commits;
+}
+
+/** The `changes` in the output of a git diff with `--name-status -z` and without renames. */
+export function changesIn(output: string): string[] {
+  return splitNul(output).flatMap((path, index, fields) => (index % 2 === 1 ? [fields[index - 1] + path] : []));
 }
 
 async function upToDate(root: string, head: string, cached: Commit[]): Promise<Commit[]> {

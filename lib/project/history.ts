@@ -1,8 +1,8 @@
 // An age counts commits back from the work tree: 0 is what is uncommitted, 1 is HEAD.
 import { CaiError } from "../platform/errors.ts";
-import { maybeGit, readBlobs, splitNul } from "../platform/git.ts";
+import { maybeGit, readBlobs } from "../platform/git.ts";
 import type { WorkTreeStatus } from "../platform/git_status.ts";
-import { type Commit, readCommitLog } from "./commit_log.ts";
+import { changesIn, type Commit, readCommitLog } from "./commit_log.ts";
 import { FileTree } from "./file_tree.ts";
 import type { Project } from "./project.ts";
 import { fileTreeOf } from "./work_tree.ts";
@@ -86,11 +86,8 @@ export async function readHistory(project: Project): Promise<History> {
 async function uncommittedChanges(root: string, status: WorkTreeStatus | undefined): Promise<string[]> {
   if (!status?.head || status.dirty.length === 0) return [];
   const dirty = new Set(status.dirty.map(({ path }) => path));
-  const fields = splitNul(await maybeGit(root, ["diff-index", "--name-status", "-z", status.head, "--"]) ?? "");
+  const differing = changesIn(await maybeGit(root, ["diff-index", "--name-status", "-z", status.head, "--"]) ?? "");
   // diff-index also lists files that were only touched.
-  const tracked = fields.flatMap((
-    path,
-    index,
-  ) => (index % 2 === 1 && dirty.has(path) ? [fields[index - 1] + path] : []));
+  const tracked = differing.filter((change) => dirty.has(change.slice(1)));
   return [...tracked, ...status.dirty.filter(({ untracked }) => untracked).map(({ path }) => `A${path}`)];
 }

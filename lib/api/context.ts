@@ -1,4 +1,5 @@
 import { openContext } from "../context/context.ts";
+import { type ContextDocuments, readDocuments } from "../context/documents.ts";
 import { routeTask } from "../context/route.ts";
 import type { Routing, RoutingRequest } from "../context/routing.ts";
 import { checkDrift } from "../drift/check.ts";
@@ -15,6 +16,9 @@ export interface ContextOptions extends RoutingRequest {
   signal?: AbortSignal;
 }
 
+/** Those of the last call, whose index serves again if they have not changed. */
+let latest: ContextDocuments | undefined;
+
 /**
  * The sections of a repository's agent documents that apply to a task, within a token budget.
  * It is the routing behind `cai context` and the MCP tool `cai_context_for_task`.
@@ -29,7 +33,8 @@ export interface ContextOptions extends RoutingRequest {
  */
 export async function contextForTask({ root, signal, ...request }: ContextOptions): Promise<Routing> {
   signal?.throwIfAborted();
-  const context = await openContext(openProject(await findRoot(root)), checkDrift);
+  const project = openProject(await findRoot(root));
+  const context = latest = await openContext(project, checkDrift, readDocuments(project, latest));
   signal?.throwIfAborted();
   const routing = await routeTask(context, request);
   signal?.throwIfAborted();

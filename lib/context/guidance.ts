@@ -48,6 +48,13 @@ export async function guidanceFor(project: Project, paths: readonly string[], wi
   return text;
 }
 
+/** Builds what the first edit would have to wait for. */
+export async function prepareGuidance(project: Project): Promise<void> {
+  const listing = await currentListing(project);
+  await readRelations(project, listing, false);
+  await findAdvice(project, [], listing, false);
+}
+
 /** Quotes what fits in `room` and is not in `known`, grouped by section, and points to the rest. */
 function quote(project: Project, candidates: readonly FoundAdvice[], known: Set<string>, room: number): string {
   const linesByPath = new Map<string, string[]>();

@@ -1,4 +1,5 @@
 // What the tools that serve documents answer.
+import { prepareGuidance } from "../context/guidance.ts";
 import { listingOf, readDocument, type ReadingMode } from "../context/reading.ts";
 import { routeTask } from "../context/route.ts";
 import type { RoutingRequest } from "../context/routing.ts";
@@ -8,6 +9,7 @@ import { indexOf } from "../context/term_index.ts";
 import { estimateTokens } from "../markdown/tokens.ts";
 import { CaiError } from "../platform/errors.ts";
 import { shorten } from "../platform/text.ts";
+import { openProject } from "../project/project.ts";
 import { currentContext, currentDocuments } from "./recalled.ts";
 import type { Answer, Connection } from "./tool.ts";
 
@@ -62,9 +64,10 @@ export async function search(
   };
 }
 
-/** Does the work of the first calls ahead of them. A trial of each kind also gets its code compiled. */
+/** Does the work of the first calls and edit ahead of them. A trial of each kind also gets its code compiled. */
 export async function prepare(connection: Connection): Promise<void> {
   if ((await currentDocuments(connection)).documents.length === 0) return;
   await routeTask(await currentContext(connection), { task: "add a test" });
   await search({ query: "add a test" }, connection);
+  await prepareGuidance(openProject(connection.root));
 }

@@ -213,6 +213,15 @@ Deno.test("a script that is removed in place shows as drift at once, also when t
   });
 });
 
+Deno.test("an idle server builds what the first edit needs, and logs no call for it", async () => {
+  const repo = makeRepo(SHOP);
+  await withServer(repo, async () => {
+    for (let tries = 0; tries < 500 && !repo.exists(".cai/.cache/guidance.state"); tries++) await settle();
+  });
+  const files = ["guidance.state", "related-files.state", "queries.jsonl"];
+  assert.deepEqual(files.map((file) => repo.exists(`.cai/.cache/${file}`)), [true, true, false]);
+});
+
 Deno.test("the server answers what was sent, bad lines and unknown methods too, and exits when stdin closes", async () => {
   const request = (id, method, params) => JSON.stringify({ jsonrpc: "2.0", id, method, params });
   const clientInfo = { name: "test", version: "1" };

@@ -43,6 +43,7 @@ const REWRITES: readonly (readonly [RegExp, string])[] = [
   [/\bhoer\w* (?:\w+ ){0,2}auf,?|\bschluss mit|\b(?:too (?:many|much)|zu viele?|enough with|get rid of)\b/g, "not"],
   [/\b(?:finger weg|lass die finger) vo[nm]|\bhands off\b|\bleave (.*) (?:alone|untouched)\b/g, "not edit $1"],
   [/\b(not|dont|never) (?:change|changing)\b/g, "not edit"],
+  [/\b(add(?:ed|ing)?(?: [^\s,]+){1,3}) to\b/g, "$1 in"],
 ];
 const NEEDS_REWRITING = new RegExp(REWRITES.map(([{ source }]) => source).join("|"));
 

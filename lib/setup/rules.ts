@@ -45,6 +45,8 @@ function ruleOf(document: ParsedDocument): Rule {
   const { path, markdown } = document;
   const [, folder, stem = ""] = SOURCE.exec(path)!;
   const { globs, description } = parseFrontmatter(markdown.frontmatter);
+  // The blank line keeps a `---` at the top of the body from passing for frontmatter.
+  const body = ["", ...markdown.lines.slice(markdown.bodyLine - 1)].join("\n");
   return {
     name: (folder === "patterns" ? "pattern-" : "") + stem.replaceAll("/", "-"),
     description: description ?? markdown.sections.find(({ heading }) => heading)?.heading ?? stem,
@@ -52,7 +54,7 @@ function ruleOf(document: ParsedDocument): Rule {
     lines: [
       `${RULE_HEADER}${path}. Edit that file; its links start there. -->`,
       "",
-      ...splitLines(copiedLines(markdown.lines.join("\n"), path).join("\n").trim()),
+      ...splitLines(copiedLines(body, path).join("\n").trim()),
       "",
     ],
   };

@@ -45,6 +45,8 @@ const RULES = [
     "no console.log in src",
     "Don't use console.log in src/",
     "stop putting console logs in src",
+    "stop adding console.log to src/",
+    "don't\u00a0use  console.log in src",
     "kein console.log",
     "Schon wieder console.log im Code!",
   ],

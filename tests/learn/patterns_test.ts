@@ -110,7 +110,9 @@ Deno.test("capture takes what is uncommitted, with the earlier changes like it, 
     /## Files\n\n- Added `src\/jobs\/\*.ts`\n- Changed `src\/db.ts`\n/,
   );
   assert.match((await repo.cai("pattern capture nope")).stderr, /"nope" is not a commit/);
-  assert.match((await makeRepo().cai("pattern capture")).stderr, /no change to capture/);
+  const untouched = makeRepo();
+  await untouched.cai("setup --host all");
+  assert.match((await untouched.cai("pattern capture")).stderr, /no change to capture/);
 });
 
 Deno.test("add starts a guide and its index, and never replaces one or leaves its folder", async () => {

@@ -124,3 +124,9 @@ Deno.test("any words read back as the one rule that was written, import nothing,
   });
   await fc.assert(property, { seed: 7, numRuns: 1000 });
 });
+
+Deno.test("a rule limited to a path that is not there says so, since its check would never fail", async () => {
+  const repo = await repoTold([]);
+  const { stdout } = await ok(repo, ["learn", "add-rule", "No print", "--paths", "scr,src,lib/*.py"]);
+  assert.deepEqual(stdout.match(/There is no \S+/g), ["There is no scr"]);
+});

@@ -93,6 +93,7 @@ Deno.test("Cai 1.5's rules count towards every session in doctor and in health, 
   assert.deepEqual(problems, ["rules", "claude-instructions"]);
   assert.match(message("claude-instructions"), new RegExp(`^Loads about ${await atStart()} .* and 1 more \\(\\d+\\)$`));
   assert.match(await cai(repo, "update"), /Every session loads 5 rule files of Cai 1\.5.*\n.*Run cai rules/);
+  assert.match(await cai(repo, "health"), /1\. Limit the generated rules.*: cai rules/);
   await cai(repo, "rules");
   assert.deepEqual((await checks(repo)).problems, []);
   assert(await atStart() < 100);

@@ -14,7 +14,7 @@ const PROJECT = {
   ".cai/context/ideas.md": "# Ideas\n\nNone.\n",
   ".cai/patterns/INDEX.md": "# Patterns\n\n`src/api/`\n",
   ".cai/patterns/add.md":
-    '\uFEFF---\r\ndescription: "Add: a \\"route\\""\r\nglobs: src/**/*.{ts,tsx}\r\n---\r\nUse $& here.\r\n',
+    '\uFEFF--- \r\ndescription: "Add: a \\"route\\""\r\nglobs: src/**/*.{ts,tsx}\r\n---\r\nUse $& here.\r\n',
 };
 
 Deno.test("each host gets rules in its own format, with the frontmatter on line 1", async () => {

@@ -71,11 +71,14 @@ function writeRules({ candidates }: Facts): HealthAction | undefined {
     : undefined;
 }
 
-function shorten(status: "critical" | "warn", { health: { tokenBudget }, atStart }: Facts): HealthAction | undefined {
-  if (tokenBudget.status !== status) return undefined;
-  return {
-    text: `Shorten ${atStart[0]}: every session starts with ${withCommas(tokenBudget.atStart)} tokens of instructions`,
-  };
+function shorten(status: "critical" | "warn", { health, atStart: [largest] }: Facts): HealthAction | undefined {
+  if (health.tokenBudget.status !== status) return undefined;
+  const cost = `every session starts with ${withCommas(health.tokenBudget.atStart)} tokens of instructions`;
+  // A rule that is no document is Cai 1.5's copy of one.
+  const isCopy = largest!.startsWith(".claude/rules/") && !health.files.some(({ file }) => file === largest);
+  return isCopy
+    ? { text: `Limit the generated rules to their paths, as ${cost}`, command: "cai rules" }
+    : { text: `Shorten ${largest}: ${cost}` };
 }
 
 export function chooseActions(facts: Facts): HealthAction[] {

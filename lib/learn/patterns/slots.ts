@@ -18,9 +18,13 @@ export function slotOf(key: SlotKey): Slot {
   return { action: key.slice(0, space) as Slot["action"], path: key.slice(space + 1) };
 }
 
-/** cai's own files are no part of the work. */
+/** A change to one of the files that `cai setup` writes. */
+const SETUP_CHANGE =
+  /^.(?:\.cai\/|(?:\.(?:(?:claude|codex|cursor|gemini|github)\/)?(?:settings|hooks(?:\/cai)?|mcp)|opencode)\.jsonc?$|\.codex\/config\.toml$)/;
+
+/** Agent documents and cai's own entries are no part of the work. */
 export function workIn({ changes }: Commit): string[] {
-  return changes.filter((change) => !change.startsWith(".cai/", 1) && !classifyDocument(change.slice(1)));
+  return changes.filter((change) => !SETUP_CHANGE.test(change) && !classifyDocument(change.slice(1)));
 }
 
 /** `src/a.test.ts` is one of `src/*.test.ts`. */

@@ -13,7 +13,8 @@ export const command = defineCommand({
   ],
   async run(call): Promise<number> {
     const { root, args: [text = ""] } = call;
-    printWritten(await addRule(root, { text, paths: [], check: proposeCheck(root, text), ...changesFrom(call) }));
+    const rule = { text, paths: [], check: proposeCheck(root, text), ...changesFrom(call) };
+    printWritten(root, await addRule(root, rule));
     return 0;
   },
 });

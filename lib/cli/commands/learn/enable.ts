@@ -5,7 +5,7 @@ import { applyEdits, Draft } from "../../../setup/edit/draft.ts";
 import { installedHosts, planEntries } from "../../../setup/plans.ts";
 import { defineCommand } from "../../command.ts";
 import { print } from "../../terminal.ts";
-import { printEdits } from "../setup/output.ts";
+import { printEdits, printWhatIsLeft } from "../setup/output.ts";
 import { trackedByGit } from "./tracked.ts";
 
 export const command = defineCommand({
@@ -16,10 +16,13 @@ export const command = defineCommand({
     const tracked = await trackedRecordingFiles(root);
     if (tracked.length > 0) throw trackedByGit(tracked);
     if (!flags["no-hook"] && installedHosts(new Draft(root)).length === 0) {
-      const edits = (await planEntries(root, await detectHosts(root))).edits();
+      const hosts = await detectHosts(root);
+      const edits = (await planEntries(root, hosts)).edits();
       applyEdits(root, edits);
       printEdits(edits);
-      print("These hooks also run the stop gate and give context. cai uninstall removes them.\n");
+      print("These hooks also run the stop gate and give context. cai uninstall removes them.");
+      printWhatIsLeft(hosts, []);
+      print("");
     }
     setRecording(root, true);
     print("Recording is on. Only sentences that correct the agent are kept, without secrets and on this machine.");

@@ -36,7 +36,7 @@ function freePath(root: string, path: string): string {
   if (!isInside(root, path)) {
     throw new CaiError(`${path} is outside the repository, where cai cannot write`, "Use cai report --stdout > FILE.");
   }
-  const file = relative(root, path);
+  const file = relative(root, path) || ".";
   const existing = readText(root, file)?.replaceAll("\r", "");
   if (!existing || existing.startsWith(REPORT_START)) return path;
   throw new CaiError(`${file} is there already, and is not a report`, "Choose another name, or delete it.");

@@ -2,8 +2,9 @@
 import type { Rule, RuleContent } from "../../../learn/rule.ts";
 import type { WrittenRule } from "../../../learn/rulebook.ts";
 import { CaiError } from "../../../platform/errors.ts";
+import { exists } from "../../../platform/files.ts";
 import type { Invocation } from "../../command.ts";
-import { bold, dim, print } from "../../terminal.ts";
+import { bold, dim, print, yellow } from "../../terminal.ts";
 import { pathsFrom } from "./paths_option.ts";
 
 export const RULE_OPTIONS = {
@@ -38,8 +39,11 @@ export function describeRule(copies: readonly Rule[]): string {
   ].join("\n        ");
 }
 
-export function printWritten({ rules, changed }: WrittenRule): void {
+export function printWritten(root: string, { rules, changed }: WrittenRule): void {
   print(changed ? "Written:" : "Already written:");
   print(describeRule(rules));
   if (changed && rules[0]!.check) print("The stop gate now sends an agent back when its changes fail this check.");
+  for (const path of rules[0]!.paths.filter((path) => !/[*?{[]/.test(path) && !exists(root, path))) {
+    print(yellow(`There is no ${path} yet. If that is a slip: cai learn edit-rule ${rules[0]!.id} --paths …`));
+  }
 }

@@ -4,7 +4,7 @@ import { shortNameOf } from "./order.ts";
 import { familyOf, languageOf, termsOf } from "./terms.ts";
 
 /** `about` is the document's name, folder and description; `edge` is what other documents say about when to read it. */
-export const FIELDS = ["text", "heading", "parent", "about", "trigger", "edge"] as const;
+const FIELDS = ["text", "heading", "parent", "about", "trigger", "edge"] as const;
 export type Field = typeof FIELDS[number];
 
 export interface DocumentTerms {

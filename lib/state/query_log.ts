@@ -48,7 +48,7 @@ export function logQuery(root: string, tool: string, reads: readonly Pick<Logged
 
 /** The entries of the last `days` days, oldest first. */
 export function readQueries(root: string, days: number = HOT_DAYS, now: number = Date.now()): LoggedQuery[] {
-  return readLog<LoggedQuery>(root, QUERY_LOG).filter(({ ts }) => ts >= now - days * DAY_MS);
+  return readLog<LoggedQuery>(root, QUERY_LOG, now - days * DAY_MS);
 }
 
 /** The documents in `queries`, the most read first. */

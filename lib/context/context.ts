@@ -14,7 +14,7 @@ export interface Context extends ContextDocuments {
 export type DriftCheck = (
   project: Project,
   options: { skip: string[] },
-) => Promise<{ issues: { severity: string; file: string; line: number | null; message: string }[] }>;
+) => Promise<{ issues: { code: string; severity: string; file: string; line: number | null; message: string }[] }>;
 
 export async function openContext(
   project: Project,
@@ -26,8 +26,9 @@ export async function openContext(
   const ties = await readTies(project, all.documents);
   const issuesOf = Map.groupBy(issues.filter(({ severity }) => severity !== "info"), ({ file }) => file);
   const standingOf = (section: ContextSection): Standing => {
-    const own = issuesOf.get(section.document.path)?.filter(({ line }) =>
-      line && line >= section.line && line <= section.endLine
+    // A document that could not be checked must not look sound.
+    const own = issuesOf.get(section.document.path)?.filter(({ code, line }) =>
+      line ? line >= section.line && line <= section.endLine : code === "CHECKER_ERROR"
     );
     return { ...ties.ageOf(section), drift: [...new Set(own?.map(({ message }) => message))] };
   };

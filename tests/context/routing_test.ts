@@ -163,6 +163,11 @@ Deno.test("without git the age is unknown, and an oversized document does not ta
   });
 });
 
+Deno.test("the sections of a document that could not be checked say so", async () => {
+  const repo = makeRepo({ ...SHOP, "AGENTS.md": `${GUIDE}\n## Index\n\n${"- `src/settings.ts`\n".repeat(10_001)}` });
+  assert.match((await repo.cai("context refunds")).stdout, /^## AGENTS.md#billing \[drift: Could not check: /);
+});
+
 Deno.test("a budget that holds nothing and an empty task are refused with the next step", async () => {
   const repo = makeRepo(SHOP);
   const small = await repo.cai("context refunds --budget 5");

@@ -26,8 +26,10 @@ async function copyOf(repo) {
 const SETUP = ["setup", "--host", "claude,cursor"];
 const ADD_PATTERN = ["pattern", "add", "add-route", "--when", "adding a route", "--paths", "src"];
 const ADD_RULE = ["learn", "add-rule", "No console.log in src"];
+const ENABLE = ["learn", "enable", "--no-hook"];
+const CORRECT = ["learn", "record"];
 
-/** Each command with the one that prepares for it. ID stands for the id that the latter printed. */
+/** Each command with those that prepare for it. ID stands for the id that the last of them printed. */
 const WRITERS = [
   [SETUP],
   [["uninstall"], SETUP],
@@ -46,6 +48,8 @@ const WRITERS = [
   [ADD_RULE],
   [["learn", "edit-rule", "ID", "--paths", "src"], ADD_RULE],
   [["learn", "remove-rule", "ID"], ADD_RULE],
+  [["learn", "write-rule", "ID"], ENABLE, CORRECT, CORRECT, ["learn", "review"]],
+  [["pattern", "capture"], SETUP],
   [ADD_PATTERN, SETUP],
   [["report", "--out", "report.html"]],
   [["loop", "init"]],
@@ -53,7 +57,7 @@ const WRITERS = [
   [["loop", "unskip", "sum"]],
 ];
 
-for (const [seed, [words, preparation]] of WRITERS.entries()) {
+for (const [seed, [words, ...preparations]] of WRITERS.entries()) {
   Deno.test(`cai ${words.slice(0, 2).join(" ")}, when killed, leaves no partial file and recovers`, async () => {
     const repo = projectRepo({
       ".claude/settings.json": '{ /* mine */ "model": "x" }\n',
@@ -65,7 +69,10 @@ for (const [seed, [words, preparation]] of WRITERS.entries()) {
     });
     repo.commit({ "src/a.txt": null, "src/moved.txt": repo.read("src/a.txt") });
     repo.write({ ".git/hooks": null }).write({ ".git/hooks/post-commit": "#!/bin/sh\n# mine\n" });
-    const id = preparation && /\b[0-9a-f]{6}\b/.exec((await repo.cai(preparation)).stdout)?.[0];
+    let id;
+    for (const preparation of preparations) {
+      id = /\b[0-9a-f]{6}\b/.exec((await repo.cai(preparation, { stdin: { prompt: "no emojis" } })).stdout)?.[0];
+    }
     const args = words.map((word) => (word === "ID" ? id : word));
     const finished = await copyOf(repo);
     const moments = await momentsOf(finished, args);

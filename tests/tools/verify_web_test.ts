@@ -79,6 +79,21 @@ Deno.test("mending a syntax error is no cover for new errors: beside it, on its 
   assert.deepEqual(await blockedAt(draft("")), ["src/user.ts:1"]);
 });
 
+Deno.test("a signature that changes along with a mend answers for its callers, which a mere bracket does not", async () => {
+  const area = (parameters) => `export function area(\n  ${parameters} {\n  return 1;\n}\n`;
+  const repo = webRepo({
+    ...TYPESCRIPT,
+    "src/old.ts": OLD_ERROR,
+    "src/area.ts": area("side: number"),
+    "src/user.ts": 'import { area } from "./area";\nexport const one = area(1);\n',
+    "src/wrong.ts": 'import { area } from "./area";\nexport const text: string = area(1, 2);\n',
+  });
+  const { systemMessage } = await stop(repo.write({ "src/area.ts": area("side: number)") }));
+  assert.match(systemMessage, /3 errors came to light/);
+  repo.write({ "src/area.ts": area("side: number, other: number)"), "src/wrong.ts": null });
+  assert.deepEqual((await blockedFor(repo)).map((line) => line.split(": ")[0]), ["src/user.ts:2"]);
+});
+
 const ESLINT = {
   "eslint.config.mjs": 'export default [{ rules: { "no-debugger": "error", "no-unused-vars": "warn" } }];',
 };

@@ -1,6 +1,6 @@
 // Takes from the changes only those that mended some errors, and applies them to the anchor.
 import { diffArrays } from "diff";
-import { git } from "../../platform/git.ts";
+import { git, readBlobs } from "../../platform/git.ts";
 import { listTree } from "../../platform/git_tree.ts";
 import { editTree } from "../../project/tree_edit.ts";
 import type { Diagnostic, Finding } from "../output/diagnostic.ts";
@@ -10,8 +10,11 @@ import { WORD } from "./edits.ts";
 
 export interface Mend {
   anchor: Anchor;
-  /** Whether the mend itself may have caused a finding: it is on one of its lines, or names a word that it changed. */
-  mayHaveCaused(finding: Finding): boolean;
+  /**
+   * Leaves out what the mend itself may have caused: a finding that is on one of its lines, names a word that it
+   * changed, or is in code that uses a declaration whose meaning it changed.
+   */
+  withoutEffects(findings: readonly Finding[]): Promise<Finding[]>;
 }
 
 /** Lines that were replaced, at an index of the old text. */
@@ -24,13 +27,21 @@ interface Hunk {
 /** A file that was rewritten further than this has no small mend to take. */
 const MAX_EDITED_LINES = 2000;
 
+const DECLARED_NAME = new RegExp(
+  String
+    .raw`(?<=\b(?:function\*?|class|interface|type|enum|const|let|var|func(?: \([^)]*\))?|fn|struct|trait|static|impl) )` +
+    WORD.source,
+  "gu",
+);
+
 /** The base with nothing but the edit that is closest to each of the `fixed` errors. */
 export async function withMends(root: string, base: Base, fixed: readonly Diagnostic[]): Promise<Mend | undefined> {
   const { env, snapshot } = base;
   const files = await base.load(
     base.changed.filter(({ oldPath, newPath }) => oldPath && fixed.some(({ file }) => file === (newPath ?? oldPath))),
   );
-  const [blobs, newLines, words] = [new Map<string, string>(), new Set<string>(), new Set<string>()];
+  const [blobs, texts] = [new Map<string, string>(), new Map<string, string[]>()];
+  const [newLines, words, declared] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const { oldPath, newPath = oldPath, before = "", after = "" } of files) {
     const lines = before.split("\n");
     const hunks = hunksOf(lines, after.split("\n"));
@@ -39,9 +50,14 @@ export async function withMends(root: string, base: Base, fixed: readonly Diagno
     for (const { at, removed, added } of hunks.filter((hunk) => closest.has(hunk))) {
       lines.splice(at + shift, removed.length, ...added);
       added.forEach((_, index) => newLines.add(`${oldPath}:${at + shift + index + 1}`));
+      if (meaningOf(removed) !== meaningOf(added)) {
+        const own = [declarationUpTo(lines, at + shift)[0] ?? "", ...removed, ...added].filter(isTopLevel);
+        own.map(codeOf).join("\n").match(DECLARED_NAME)?.forEach((name) => declared.add(name));
+      }
       shift += added.length - removed.length;
       wordsOf(removed.map(codeOf)).symmetricDifference(wordsOf(added.map(codeOf))).forEach((word) => words.add(word));
     }
+    texts.set(oldPath!, lines);
     if (hunks[0]) {
       blobs.set(oldPath!, await git(root, ["hash-object", "-w", "--stdin"], { env, input: lines.join("\n") }));
     }
@@ -53,8 +69,15 @@ export async function withMends(root: string, base: Base, fixed: readonly Diagno
   const id = snapshot.id.replace(snapshot.tree, tree);
   return {
     anchor: { takenAt: base.takenAt, snapshot: { ...snapshot, id, tree, isCommitted: false } },
-    mayHaveCaused: ({ file, line, message }) =>
-      newLines.has(`${file}:${line}`) || !wordsOf([message]).isDisjointFrom(words),
+    async withoutEffects(findings) {
+      const unread = [...new Set(findings.flatMap(({ file }) => file ?? []))].filter((file) => !texts.has(file));
+      const former = await readBlobs(root, unread.map((file) => `${tree}:${file}`), { env });
+      unread.forEach((file, index) => texts.set(file, former[index]?.split("\n") ?? []));
+      return findings.filter(({ file = "", line = 1, message }) =>
+        !newLines.has(`${file}:${line}`) && wordsOf([message]).isDisjointFrom(words) &&
+        wordsOf([message, ...declarationUpTo(texts.get(file) ?? [], line - 1)]).isDisjointFrom(declared)
+      );
+    },
   };
 }
 
@@ -75,6 +98,21 @@ function hunksOf(before: string[], after: string[]): Hunk[] {
 function closestTo(line: number, hunks: readonly Hunk[]): Hunk | undefined {
   const distance = ({ at, removed }: Hunk): number => Math.max(0, at + 1 - line, line - at - removed.length);
   return hunks.toSorted((a, b) => distance(a) - distance(b))[0];
+}
+
+/** The lines from the start of the outermost declaration that holds the line at `index`, to that line. */
+function declarationUpTo(lines: readonly string[], index: number): string[] {
+  const upTo = lines.slice(0, index + 1);
+  return upTo.slice(Math.max(0, upTo.findLastIndex(isTopLevel)));
+}
+
+function isTopLevel(line: string): boolean {
+  return /^\p{L}/u.test(line);
+}
+
+/** A bracket or separator that was missing changes nothing about what the code was meant to say. */
+function meaningOf(lines: readonly string[]): string {
+  return lines.map(codeOf).join("").replace(/[\s(){},;]/g, "");
 }
 
 function codeOf(line: string): string {

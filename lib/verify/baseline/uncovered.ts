@@ -35,7 +35,7 @@ export async function judgeUncovered(
     const baseline = baselines.get(report.name);
     if (!baseline || "missing" in baseline || baseline.unfinished) return report;
     const [step, run] = [...runs].find(([{ name }]) => name === report.name)!;
-    const findings = baseline.findings.filter((finding) => !mend.mayHaveCaused(finding));
+    const findings = await mend.withoutEffects(baseline.findings);
     const judged = await judgeStep(step, run, [...pasts.get(step.name)!, {
       baseline: { ...baseline, findings },
       edits,

@@ -7,6 +7,7 @@ import { CaiError, describeError } from "../platform/errors.ts";
 import { isDeclaringFile } from "../project/declaring_files.ts";
 import type { Project } from "../project/project.ts";
 import { type Base, inEvery } from "./baseline/base.ts";
+import { selectSteps, type StepSelection } from "./check_steps.ts";
 import { labelled } from "./judge.ts";
 import { type Diagnostic, formatDiagnostic } from "./output/diagnostic.ts";
 import { type StepReport, UNAFFECTED } from "./report.ts";
@@ -64,17 +65,20 @@ function mayCauseDrift({ changed, unrecorded }: Base): boolean {
     changed.some(({ oldPath, newPath }) => oldPath !== newPath || isDeclaringFile(newPath!));
 }
 
-async function isUnaffected({ plan, bases, cleanStates }: Scene): Promise<boolean> {
+async function isUnaffected({ plan, bases, cleanStates }: Scene, selection: StepSelection): Promise<boolean> {
   // Where there is no other step, only this one can tell whether anything is checked at all.
-  if (bases.length === 0 || (plan.packages.length === 0 && plan.steps.every(({ skipped }) => skipped))) return false;
+  const isAlone = plan.packages.length === 0 && selectSteps(plan, selection).every(({ skipped }) => skipped);
+  if (bases.length === 0 || isAlone) return false;
   return !bases.every(mayCauseDrift) || !(await cleanStates()).every(mayCauseDrift);
 }
 
-export function checkDocuments(scene: Scene, options: { skipDrift?: boolean; reuse?: boolean }): Promise<StepReport> {
+export function checkDocuments(scene: Scene, options: StepSelection & { skipDrift?: boolean }): Promise<StepReport> {
   const { project, bases } = scene;
   return asStep(DRIFT_STEP, async () => {
     if (options.skipDrift) return { status: "skipped", reason: "--skip-drift", diagnostics: [] };
-    if (options.reuse && await isUnaffected(scene)) return { status: "skipped", reason: UNAFFECTED, diagnostics: [] };
+    if (options.reuse && await isUnaffected(scene, options)) {
+      return { status: "skipped", reason: UNAFFECTED, diagnostics: [] };
+    }
     const changes = await Promise.all(
       (bases.length > 0 ? bases : [undefined]).map((base) => driftAgainst(project, base)),
     );

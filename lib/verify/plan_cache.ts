@@ -46,7 +46,10 @@ export class Plans {
 
   at(base: Base): Promise<GatePlan> {
     if (!this.#former.has(base)) {
-      const blobs = new Map(base.changed.map(({ oldPath, oldBlob }) => [oldPath, oldBlob]));
+      const blobs = new Map([
+        ...base.changed.map(({ newPath }) => [newPath, stampOf(undefined)] as const),
+        ...base.changed.map(({ oldPath, oldBlob }) => [oldPath, oldBlob] as const),
+      ]);
       const make = async (plan: (view: FileView) => Plan): Promise<Plan> =>
         withFormerFiles(base, await this.view(), plan);
       this.#former.set(base, this.#recall([base.snapshot.tree], blobs, make));
@@ -54,7 +57,7 @@ export class Plans {
     return this.#former.get(base)!;
   }
 
-  /** `blobs` has the files that are read from git and not from disk. */
+  /** `blobs` has the files that are read from git and not from disk, or were not there yet. */
   async #recall(
     listing: unknown,
     blobs: ReadonlyMap<string | undefined, string | undefined>,

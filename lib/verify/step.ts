@@ -21,6 +21,10 @@ export interface Step {
   lines: string[];
   /** The script behind `lines`, where those only call a package manager. */
   script?: string;
+  /** Whether `lines` only name a target, which may do something else in another version of its file. */
+  isTarget?: boolean;
+  /** Whether that target calls a compiler, which shows that there is code to check. */
+  compiles?: boolean;
   /** The evidence that the project uses it. */
   why: string;
   /** Folders to put in front of the PATH. */

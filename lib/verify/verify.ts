@@ -93,8 +93,9 @@ function reasonsForDoubt(steps: readonly StepReport[], plan: GatePlan, request: 
     return `${names.slice(0, 3).join(", ")}${names.length > 3 ? ` and ${names.length - 3} more` : ""}: ${doubt}`;
   });
   // Sound documents say nothing about code, so they are enough only where there is no project.
+  const hasProject = plan.packages.length > 0 || plan.steps.some(({ compiles }) => compiles);
   const counts = ({ name }: StepReport): boolean =>
-    name === ACCEPT_STEP || plan.packages.length === 0 || plan.steps.some((step) => step.name === name);
+    name === ACCEPT_STEP || !hasProject || plan.steps.some((step) => step.name === name);
   const checked = steps.some((step) => counts(step) && (step.status !== "skipped" || step.reason === UNAFFECTED));
   if (checked || request.onlyCriteria) return reasons;
   return ["nothing was checked; cai verify --list shows why, and .cai/config.json can add a step"];

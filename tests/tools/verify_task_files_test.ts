@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { makeRepo, start } from "../support/repo.ts";
 import { tool } from "../support/tools.ts";
-import { assertStops, blockedFor, stop } from "../verify/support.ts";
+import { assertStops, blockedFor, runLog, stop } from "../verify/support.ts";
 import { assertOnlyNewBlocks, WITH_TOOLS } from "./verify_support.ts";
 
 const FULL = { ".cai/config.json": { verify: { full: true } } };
@@ -45,6 +45,16 @@ Deno.test("Ruby without a linter: syntax errors, then Minitest by name", async (
   ]);
 });
 
+Deno.test("Ruby: a generator's template and a fixture need not parse, and text is UTF-8 in any locale", async () => {
+  const repo = makeRepo({ "Gemfile": "", "lib/sum.rb": SUM }).write({
+    "lib/generators/sum/templates/model.rb": "class <%= name %>\nend\n",
+    "spec/fixtures/invalid.rb": "def (\n",
+    "lib/words.rb": "\uFEFFWORD = /é/\r\n",
+    "lib/more.rb": "größe = :é\n",
+  });
+  await assertStops(repo, {}, { env: { LC_ALL: "C" } });
+});
+
 Deno.test("Ruby: gems that are not installed are no pass", async () => {
   const repo = makeRepo({ "Gemfile": "gem 'rubocop', '= 0.0.1'\n", "lib/sum.rb": SUM }).write({ "lib/b.rb": "" });
   assert.match((await stop(repo)).systemMessage, /could not verify.*rubocop: .*not installed/);
@@ -74,10 +84,17 @@ Deno.test("make: a symbol that no longer links blocks", async () => {
 });
 
 Deno.test("make: a target whose program is missing, or a Makefile that gives up, is no pass", async () => {
-  for (const Makefile of ["lint:\n\tno-such-linter .\n", "$(error run configure)\nlint:\n\ttrue\n"]) {
+  for (const Makefile of ["lint:\n\t/no-such-linter/flake8 .\n", "$(error run configure)\nlint:\n\ttrue\n"]) {
     const { systemMessage } = await stop(makeRepo({ Makefile }).write({ "a.c": "" }));
     assert.match(systemMessage, /could not verify.*make-lint: .*(?:no-such-linter|run configure)/);
   }
+});
+
+Deno.test("make: a target that was not harmless at the anchor is not run there for a baseline", async () => {
+  const runs = runLog();
+  const repo = makeRepo({ Makefile: `lint:\n\t${runs.note("old")}\n\tfalse && scp a host:\n` });
+  await blockedFor(repo.write({ Makefile: "lint:\n\tfalse\n" }));
+  assert.deepEqual(runs.take(), []);
 });
 
 Deno.test("just: ShellCheck's new finding is the only one shown, and a weakened recipe is named", async () => {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { assertStops, blockedFor, checkedRepo, labels, startSession } from "./support.ts";
+import { makeRepo } from "../support/repo.ts";
+import { assertStops, blockedFor, checkedRepo, labels, startSession, stop } from "./support.ts";
 
 function driftedRepo(more = "") {
   const repo = checkedRepo({
@@ -39,4 +40,25 @@ Deno.test("no-drift asks for all drift errors to be gone, inherited ones too", a
   assert.equal(lines[0], "AGENTS.md:5: not met: no-drift");
   assert.match(lines[1], /^AGENTS\.md:1: .*src\/gone\.ts/);
   await assertStops(repo.write({ "AGENTS.md": repo.read("AGENTS.md").replace("gone", "auth") }));
+});
+
+Deno.test("a target that goes from an included file is drift, whatever that file is called", async () => {
+  for (const included of ["Makefile.common", "rules.mak", "build/targets.inc"]) {
+    const repo = checkedRepo({
+      "AGENTS.md": "Run `make docs`.\n",
+      "Makefile": `include ${included}\n`,
+      [included]: "docs:\n\ttrue\n",
+    });
+    assert.match((await blockedFor(repo.write({ [included]: "site:\n\ttrue\n" })))[0], /^AGENTS\.md:1: .*docs/);
+  }
+});
+
+Deno.test("drift that was left out does not count as a check where no other step runs", async () => {
+  const repo = makeRepo({ "Makefile": "test:\n\ttrue\n", "a.c": "" });
+  assert.match((await stop(repo.write({ "a.c": "broken" }))).systemMessage, /nothing was checked/);
+});
+
+Deno.test("sound documents are no pass for code whose build cai may not run", async () => {
+  const repo = makeRepo({ "AGENTS.md": "See `a.c`.\n", "Makefile": "all:\n\t./prepare\n\tcc a.c\n", "a.c": "" });
+  assert.match((await stop(repo.write({ "a.c": "broken" }))).systemMessage, /nothing was checked/);
 });

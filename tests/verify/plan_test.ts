@@ -240,13 +240,49 @@ Deno.test("a target runs only if nothing that it leads to does more than check",
     "LATEST := $(shell curl -s host)\nlint:\n\tflake8\n": {},
     ".DEFAULT_GOAL := ship\napp:\n\tcc a.c\nship: app\n\tscp app host:\n": {},
     "build:\n\thugo\n": {},
+    "lint:\n\t./scripts/lint.sh\n": {},
+    "lint:\n\tstylua .\n": {},
+    "lint:\n\tmarkdownlint -f .\n": {},
+    "lint:\n\tfind . -name '*.orig' -delete\n": {},
+    "lint:\n\tfind . -exec unknown {} +\n": {},
+    "lint:\n\tgit ls-files | xargs -n 1 dos2unix\n": {},
+    'lint:\n\techo "$$(./bump)"\n': {},
+    "lint:\n\tsort < words > README\n": {},
+    "lint: ARGS = --fix\nlint:\n\teslint $(ARGS)\n": {},
+    "ifdef CI\nRUN = flake8\nelse\nRUN = ./tidy\nendif\nlint:\n\t$(RUN)\n": {},
+    "ifneq ($(shell ./bootstrap),)\nendif\nlint:\n\tflake8\n": {},
+    "VERSION != ./bump\nlint:\n\tflake8\n": {},
+    "include $(SDK)/rules.mk\nlint:\n\tflake8\n": {},
+    "-include tools.mk\nlint:\n\tflake8\ntools.mk:\n\t./get\n": {},
+    "lint:\n\tflake8\nMakefile: Makefile.in\n\t./configure\n": {},
+    "lint: $(addprefix lint-,a b)\nlint-a:\n\t./tidy\n": {},
+    "lint:\n\tfor d in */; do $(MAKE) -C $$d; done\n": {},
+    "$(eval $(RULES))\nlint:\n\tflake8\n": {},
+    "A = $(B)$(B)$(B)$(B)\nB = $(A)$(A)\nlint:\n\t$(A)\n": {},
+    "all: clean app\napp:\n\tcc a.c\nclean:\n\trm -rf data\n": {},
+    "all: a.o\n\tavrdude -U flash:w:a.hex\n": {},
+    "all: a.o\n\tcp app ~/bin/app.exe\n": {},
+    "all: a.o\n\tinstall -m 755 app /usr/local/bin\n": {},
+    "all: a.o\n.c.o:\n\t./remote $<\n": {},
+    "all:\n\tcc -o $(HOME)/bin/app a.c\n": {},
+    "all: $(HOME)/bin/app\n$(HOME)/bin/app:\n\tcc -o $@ a.c\n": {},
+    "lint:\n\tfind . -name '*.sh' | xargs shellcheck -f gcc 2>&1\n\tstylua --check . >/dev/null\n": {
+      "make-lint": "make -k -s lint",
+    },
+    "OBJS = $(SRCS:.c=.o)\n-include $(OBJS:.o=.d) local.mk\nall: lib.a\nlib.a: $(OBJS)\n\t$(RM) $@\n\t$(AR) rc $@ $^\n%.o: %.c\n\t@mkdir -p $(@D)\n\t$(CC) -c $<\nship-%:\n\t./ship\n":
+      { "make-build": "make -k -s all" },
+    "all:\n\tcd src && $(MAKE)\n": { "make-build": "make -k -s all" },
     "help:\n\techo hello\n": {},
     "NAME = app\n$(NAME): a.c\n\t$(CC) a.c\ncheck:\n\t./run\n": {
       "make-build": "make -k -s app",
       "make-test": "make -k -s check",
     },
   };
-  const repo = makeRepo().write({ "more.mk": "fetch:\n\tgit pull\n", "inner/Makefile": "all:\n\tssh host\n" });
+  const repo = makeRepo().write({
+    "more.mk": "fetch:\n\tgit pull\n",
+    "inner/Makefile": "all:\n\tssh host\n",
+    "src/Makefile": "app:\n\tcc a.c\n",
+  });
   for (const [Makefile, expected] of Object.entries(cases)) {
     assert.deepEqual(await planned(repo.write({ Makefile }), "--full"), expected, Makefile);
   }
@@ -255,6 +291,23 @@ Deno.test("a target runs only if nothing that it leads to does more than check",
     "package.json": { scripts: { lint: "eslint ." } },
   });
   assert.deepEqual(await planned(repo, "--full"), { "lint": "eslint .", "make-test": "make -k -s test" });
+});
+
+Deno.test("a recipe of just runs only if all that it leads to is known to be harmless", async () => {
+  const repo = makeRepo();
+  const lints = async (justfile) => "just-lint" in await planned(repo.write({ justfile }));
+  assert(await lints('tool := "shellcheck"\nlint: more\n  {{ tool }} a.sh\nmore:\n  @just last\nlast:\n  echo ok\n'));
+  for (
+    const justfile of [
+      'lint flags="--fix":\n  eslint {{flags}}\n',
+      "version := `./bump`\nlint:\n  flake8\n",
+      "mod infra\nlint: infra::apply\n",
+      "mod infra\nlint:\n  just infra apply\n",
+      "alias t := tidy\nlint:\n  just t\ntidy:\n  ./tidy\n",
+      "lint:\n  #!/usr/bin/env python3\n  import shutil\n",
+      "lint:\n  nix flake check\n",
+    ]
+  ) assert(!await lints(justfile), justfile);
 });
 
 Deno.test("a plan that was stored follows its manifests, the files that exist and what is installed", async () => {
@@ -276,4 +329,13 @@ Deno.test("a plan that was stored follows its manifests, the files that exist an
     ".gitignore": "node_modules",
   });
   assert.equal(await stepsAfter({ "node_modules/a/index.js": "" }), "lint failed");
+});
+
+Deno.test("the anchor's plan is not taken for today's once a new configuration is hidden from git", async () => {
+  const repo = withScripts({ build: "ls" });
+  repo.commit();
+  repo.write({ ".cai/config.json": { verify: { steps: { mine: "ls gone" } } } });
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  assert.equal((await repo.cai("verify")).code, 1);
+  assert.equal((await repo.write({ ".git/info/exclude": ".cai\n" }).cai("verify")).code, 1);
 });

@@ -23,6 +23,10 @@ export async function measureAfresh(
   const { isTouched, replacedBy, hasLosses } = await compareInstallation(base);
   const baselines = new Map<string, Baseline>();
   for (const step of steps) {
+    if (step.isTarget && counterpart(step, former, base) === step && !former.includes(step)) {
+      baselines.set(step.name, { missing: "this target could not be run before the changes" });
+      continue;
+    }
     // A step that searches no installed folder does not depend on one.
     const obstacle = base.unrecorded[0]
       ? `${base.unrecorded[0]} changed, and cai keeps no copy of it`

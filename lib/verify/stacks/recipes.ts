@@ -1,93 +1,163 @@
 // What a target of make or a recipe of just may run. It errs towards more, as that only makes cai leave a step out.
+import { closingOf, UNKNOWN, Variables } from "./recipe_variables.ts";
 
-/** A rule or an assignment: a line that is not indented, with the indented lines below it. */
-interface Definition {
-  names: string[];
-  isVariable: boolean;
-  /** What follows the colon or the equals sign. */
-  value: string;
+interface Rule {
+  targets: string;
+  needs: string;
   body: string[];
 }
 
-const ASSIGNMENT = /^(?:(?:export|override) +)*([\w.-]+) *(?:[:?+!]|::)?=(.*)$/;
-const RULE = /^@?([^:#=\s][^:#]*):(?!=)([^#]*)/;
-const REFERENCE = /\$[({]([\w.-]+)[)}]|\{\{ *([\w-]+) *\}\}/g;
-const MAX_EXPANSIONS = 5;
-const MAX_COMMAND_LENGTH = 4000;
-
-export function callsRunner(command: string): boolean {
-  return /\b(?:make|just)\b/i.test(command);
+export interface Reach {
+  /** With the variables filled in. */
+  commands: string[];
+  /** The targets that those commands make, and all that is needed on the way. */
+  made: string[];
+  needed: string[];
+  /** Why there may be more. */
+  obstacle?: string;
 }
 
-export class Recipes {
-  readonly #definitions: Definition[] = [];
-  readonly #byName = new Map<string, Definition[]>();
+const ASSIGNMENT = /^(?:(?:export|override|private)\s+)*([\w.-]+)\s*([:?+!]|::)?=\s*(.*)$/;
+const DIRECTIVE = /^(?:ifn?eq|ifn?def|else|endif|[-s]?include|export|unexport|vpath)\b/;
+const JUST_RECIPE = /^@?([\w-]+)((?:"[^"]*"|'[^']*'|[^:"'])*):(?!=)(.*)/;
 
-  /** In a justfile the words after a recipe's name are its parameters, and in a Makefile more targets. */
-  constructor(text: string, hasParameters: boolean) {
-    let open: Definition | undefined;
-    for (const line of text.replaceAll("\\\n", " ").split("\n")) {
-      const [variable, rule, macro] = [ASSIGNMENT.exec(line.trim()), RULE.exec(line), /^define +(\S+)/.exec(line)];
-      const isInMacro = open?.isVariable && open.value === "define" && !line.startsWith("endef");
-      if (isInMacro || (/^\t/.test(line) || (hasParameters && /^ /.test(line)))) open?.body.push(line.trim());
-      else if (macro) open = this.#add([macro[1]!], true, "define");
-      else if (variable) open = this.#add([variable[1]!], true, variable[2]!.trim().replace(/^(["'])(.*)\1$/, "$2"));
-      else if (rule) {
-        const [needs = "", ...inline] = rule[2]!.split(";");
-        open = this.#add(rule[1]!.trim().split(/\s+/).slice(0, hasParameters ? 1 : undefined), false, needs);
-        open.body.push(...inline);
-      } else if (line.startsWith("endef")) open = undefined;
+export class Recipes {
+  /** The files that a Makefile includes. */
+  readonly included: { name: string; isOptional: boolean }[] = [];
+  readonly #rules: Rule[] = [];
+  /** What is evaluated for any goal. */
+  readonly #eager: string[] = [];
+  readonly #variables: Variables;
+  readonly #targets: Map<Rule, string[]>;
+
+  constructor(text: string, isJust: boolean) {
+    this.#variables = new Variables(isJust);
+    const joined = text.replace(/\\\n\s*/g, " ");
+    if (isJust) this.#readJustfile(joined);
+    else this.#readMakefile(joined);
+    this.#eager.forEach((line) => this.#variables.readingsOf(line));
+    this.#targets = new Map(this.#rules.map((rule) => [rule, this.#wordsOf(rule.targets)]));
+  }
+
+  #readMakefile(text: string): void {
+    const macro = /^ *(?:(?:export|override) +)*define +([\w.-]+).*\n([^]*?)^\s*endef\b/gm;
+    const rest = text.replace(macro, (_, name, body) => (this.#variables.define(name, body), ""));
+    const includes: [string, string][] = [];
+    let open: Rule | undefined;
+    for (const written of rest.split("\n")) {
+      if (open && written.startsWith("\t")) {
+        open.body.push(written.trim());
+        continue;
+      }
+      const line = written.replace(/(?:^|\s)#.*/, "").trim();
+      if (this.#assign(line)) {
+        open = undefined;
+        continue;
+      }
+      const colon = DIRECTIVE.test(line) ? -1 : colonIn(line);
+      const [needs = "", ...inline] = line.slice(colon + 1).replace(/^:/, "").split(";");
+      const [, directive, names] = /^([-s]?include)\s+(.*)/.exec(line) ?? [];
+      if (directive) includes.push([directive, names!]);
+      // A target may have variables of its own.
+      if (colon >= 0 && this.#assign(needs.trim())) continue;
+      this.#eager.push(colon < 0 ? line : needs);
+      if (colon >= 0) this.#rules.push(open = { targets: line.slice(0, colon), needs, body: [inline.join(";")] });
+    }
+    for (const [directive, names] of includes) {
+      // A compiler writes the lists of headers.
+      if (/\.d(?![\w./])/.test([names, ...this.#variables.readingsOf(names)].join())) continue;
+      this.included.push(...this.#wordsOf(names).map((name) => ({ name, isOptional: directive !== "include" })));
     }
   }
 
-  #add(names: string[], isVariable: boolean, value: string): Definition {
-    const definition = { names, isVariable, value, body: [] };
-    this.#definitions.push(definition);
-    for (const name of names) this.#byName.set(name, [...this.#byName.get(name) ?? [], definition]);
-    return definition;
+  #assign(line: string): boolean {
+    const [, name, kind = "", written] = ASSIGNMENT.exec(line) ?? [];
+    if (!name) return false;
+    const value = kind === "!" ? `$(shell ${written})` : written!;
+    this.#variables.define(name, value, kind === "+");
+    if (/[:!+]/.test(kind) || line.startsWith("export")) this.#eager.push(value);
+    return true;
+  }
+
+  #readJustfile(text: string): void {
+    const define = (name: string, value: string): void =>
+      this.#variables.define(name, /^(["'])([^"']*)\1\s*(?:#.*)?$/.exec(value)?.[2] ?? `${UNKNOWN} ${value}`);
+    let open: Rule | undefined;
+    for (const line of text.split("\n").filter((line) => !line.startsWith("#"))) {
+      const [variable, recipe] = [ASSIGNMENT.exec(line), JUST_RECIPE.exec(line)];
+      if (open && /^\s/.test(line)) open.body.push(line.trim());
+      else if (variable) {
+        define(variable[1]!, variable[3]!);
+        open = undefined;
+      } else if (recipe) {
+        this.#rules.push(open = { targets: recipe[1]!, needs: recipe[3]!.replace(/[()]|#.*/g, " "), body: [] });
+        for (const [, name, value] of recipe[2]!.matchAll(/([\w-]+)=("[^"]*"|'[^']*'|\S+)/g)) define(name!, value!);
+      } else if (/^alias /.test(line)) {
+        const [, targets = "", , needs = ""] = line.split(/\s+/);
+        this.#rules.push({ targets, needs, body: [] });
+      }
+      if (open && !line.includes("{{")) continue;
+      for (const [, command] of line.matchAll(/`([^`]+)`/g)) this.#variables.commands.add(command!);
+      if (/\bshell\(|```/.test(line)) this.#variables.obstacle = "one of its variables runs a script";
+    }
+  }
+
+  #wordsOf(text: string): string[] {
+    return [...new Set(this.#variables.readingsOf(text).flatMap((reading) => reading.match(/\S+/g) ?? []))];
   }
 
   /** The target that make builds unasked. */
   get first(): string | undefined {
-    const first = this.#byName.get(".DEFAULT_GOAL")?.at(-1)?.value ??
-      this.#definitions.find(({ names, isVariable }) => !isVariable && !/^\.|%/.test(names[0]!))?.names[0];
-    return first && this.#expanded(first);
+    const [chosen] = this.#wordsOf("$(.DEFAULT_GOAL)").filter((word) => word !== UNKNOWN).slice(-1);
+    return chosen ?? [...this.#targets.values()].find(([name = "."]) => !/^\.|%|\.[A-Z_]+$/.test(name))?.[0];
   }
 
   has(name: string): boolean {
-    return this.#byName.get(name)?.some(({ isVariable }) => !isVariable) ?? false;
+    return [...this.#targets.values()].some((names) => names.includes(name));
   }
 
   /** The commands that stand under `name` itself, as they are written. */
   bodyOf(name: string): string[] {
-    return (this.#byName.get(name) ?? []).flatMap(({ body }) => body).filter((line) => line && !line.startsWith("#"));
+    return this.#rules.filter((rule) => this.#targets.get(rule)!.includes(name)).flatMap(commandsOf);
   }
 
-  /** The commands and values of all that `goals` lead to, with the variables filled in. */
-  reachedFrom(goals: readonly string[]): string[] {
-    // No word shows which rule for a pattern or a variable is used, and a variable's own command runs for any goal.
-    const unnamed = this.#definitions.filter(({ names, value }) =>
-      names.some((name) => /[%$]/.test(name)) || /\$\(shell |`/.test(value)
-    );
-    const reached = new Set([...goals.flatMap((goal) => this.#byName.get(goal) ?? []), ...unnamed]);
-    const lines: string[] = [];
-    for (const { value, body, isVariable } of reached) {
-      const commands = body.map((line) => line.replace(/^[@+-]+/, "")).filter((line) => !line.startsWith("#"));
-      const calls = commands.filter(callsRunner);
-      const variables = commands.flatMap((line) => line.match(/(?<=\$[({](?:call )?|\{\{ *)[\w.-]+/g) ?? []);
-      const words = [value, ...calls].flatMap((line) => line.match(/[\w./-]+/g) ?? []);
-      for (const name of [...words, ...variables]) this.#byName.get(name)?.forEach((next) => reached.add(next));
-      lines.push(...commands, ...isVariable || /\.o\b/.test(value) ? [value] : []);
+  /** All that `goals` may lead to. */
+  reachedFrom(goals: readonly string[]): Reach {
+    const [needed, made, commands] = [new Set(goals), new Set<string>(), new Set<string>()];
+    const waiting = new Map(this.#targets);
+    for (const word of needed) {
+      for (const [rule, names] of waiting) {
+        const matching = names.filter((name) => mayMake(name, word));
+        if (matching.length === 0) continue;
+        waiting.delete(rule);
+        this.#wordsOf(rule.needs).forEach((next) => needed.add(next));
+        for (const line of commandsOf(rule)) {
+          matching.forEach((name) => made.add(name));
+          this.#variables.readingsOf(line).forEach((command) => commands.add(command));
+        }
+      }
     }
-    return lines.map((line) => this.#expanded(line));
+    const { commands: evaluated, obstacle } = this.#variables;
+    return { commands: [...commands, ...evaluated], made: [...made], needed: [...needed], obstacle };
   }
+}
 
-  #expanded(line: string, depth = 0): string {
-    const filled = line.replace(
-      REFERENCE,
-      (reference, forMake, forJust) =>
-        this.#byName.get(forMake ?? forJust)?.find(({ isVariable }) => isVariable)?.value ?? reference,
-    ).slice(0, MAX_COMMAND_LENGTH);
-    return filled === line || depth === MAX_EXPANSIONS ? filled : this.#expanded(filled, depth + 1);
+function commandsOf({ body }: Rule): string[] {
+  return body.map((line) => line.trim()).filter((line) => line && !/^@?#/.test(line));
+}
+
+/** The first colon outside a reference, or -1. */
+function colonIn(line: string): number {
+  for (let at = 0; at < line.length; at++) {
+    if (line[at] === ":") return line[at + 1] === "=" ? -1 : at;
+    if (line[at] === "$" && /[({]/.test(line[at + 1] ?? "")) at = closingOf(line, at + 1);
   }
+  return -1;
+}
+
+/** Either may be known only by how it begins: `lint-%`, `$(DIR)/a`, or the `obj/` of `$(addprefix obj/,…)`. */
+function mayMake(target: string, word: string): boolean {
+  if (target === word || /^(?:\.[a-z+]+){2}$|^\.DEFAULT$/.test(target)) return true;
+  const [start, wanted] = [target, word].map((name) => /^([^%$*]*)(?:[%$*]|(?<=[/_-])$)/.exec(name)?.[1]);
+  return (start !== undefined && word.startsWith(start)) || (!!wanted && target.startsWith(wanted));
 }

@@ -6,8 +6,8 @@ import { firstFile, type Ground, type Stack } from "./stack.ts";
 
 const SOURCE_FOLDERS = ["app", "config", "lib", "spec", "test"];
 
-/** `ruby -c` takes one file, and starting Ruby for each would take minutes. */
-const COMPILE_ALL = `exit Dir["{${SOURCE_FOLDERS}}/**/*.rb"].map { |f| ` +
+/** `ruby -c` takes one file, and starting Ruby for each would take minutes. Templates and fixtures need not parse. */
+const COMPILE_ALL = `exit Dir["{${SOURCE_FOLDERS}}/**/*.rb"].grep_v(%r{/(templates?|fixtures?)/}).map { |f| ` +
   "begin RubyVM::InstructionSequence.compile_file f; rescue SyntaxError; puts $!.message end }.all?";
 
 export const ruby: Stack = {

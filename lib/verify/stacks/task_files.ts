@@ -1,11 +1,12 @@
 // The usual targets of a Makefile or justfile at the root, for a project that gives no other sign of its checks.
-import { basename, dirname } from "../../platform/paths.ts";
+import { basename, dirname, join } from "../../platform/paths.ts";
 import { just } from "../../project/task_runners/just.ts";
 import { make } from "../../project/task_runners/make.ts";
 import type { TaskRunner } from "../../project/task_runners/task_runner.ts";
 import { makeStep, type Phase, type Step, unusedStep } from "../step.ts";
-import { callsRunner, Recipes } from "./recipes.ts";
-import { call, isUnsafe, refusalOf } from "./script_safety.ts";
+import { doubtAbout, isCompiler, isElsewhere, knownHazardOf } from "./recipe_safety.ts";
+import { Recipes } from "./recipes.ts";
+import { callsIn } from "./shell_calls.ts";
 import { firstFile, type Ground } from "./stack.ts";
 
 interface Runner {
@@ -27,40 +28,6 @@ const GOALS: readonly (readonly [tool: string, Phase, names: readonly string[]])
   ["test", "test", ["test", "tests", "check"]],
 ];
 
-/** A `build` without one of these makes an image, a site or a package, which checks nothing. */
-const COMPILER =
-  /\$[({](?:CC|CXX|FC)\b|\.o\b|(?<![\w.-])(?:g?cc|[cg]\+\+|clang(?:\+\+)?|cmake --build|ninja|gfortran|javac|ghc|swiftc|zig|dune|mix compile)(?![\w.-])/;
-
-/** A target can do anything, so more is left out than from a package's scripts. */
-const BEYOND_CHECKING: readonly (readonly [RegExp, string])[] = [
-  [
-    call(
-      "sudo|docker(?:-compose)?|podman|vagrant|ssh|rsync|kubectl|helm|terraform|ansible[\\w-]*|gcloud|aws|gh|psql|mysql",
-    ),
-    "it reaches beyond the project's files",
-  ],
-  [
-    call(
-      String
-        .raw`\S+ install|go (?:get|mod (?:tidy|download))|uv (?:sync|add|lock)|apt(?:-get)?|git (?:clone|fetch|submodule)|pre-commit|tox|nox`,
-    ),
-    "it installs or downloads",
-  ],
-  [
-    call(
-      String
-        .raw`(?:go|zig) fmt|mix format|(?:gofmt|goimports|gofumpt|shfmt|clang-format|yapf|autopep8|sed|rubocop)[^;&|]* -(?:[iwaA]|-in-place)`,
-    ),
-    "it rewrites sources",
-  ],
-];
-
-function hazardOf(command: string): string | undefined {
-  const said = command.replace(/\b(?:echo|printf) (?:"[^"`]*"|'[^']*')/g, "echo").replace(/[`)]/g, " ");
-  return BEYOND_CHECKING.find(([pattern]) => said.search(pattern) >= 0)?.[1] ??
-    (isUnsafe(said) ? refusalOf(said) ?? "it rewrites sources or watches" : undefined);
-}
-
 /** Steps for the kinds of check that `detected` lacks: tests, and all the others. */
 export function taskFileSteps(detected: readonly Step[], ground: Ground): Step[] {
   const isCovered = (phase: Phase): boolean =>
@@ -75,15 +42,21 @@ export function taskFileSteps(detected: readonly Step[], ground: Ground): Step[]
       (phase === "build" && runner.files === make && !isOtherGoal(recipes.first) ? recipes.first : undefined);
     if (!goal) return [];
     const name = `${runner.name}-${tool}`;
-    const commands = commandsOf(goal, recipes, runner, ground);
-    const refusal = commands.map(hazardOf).find(Boolean) ??
-      (phase === "build" && !commands.some((command) => COMPILER.test(command)) && "it calls no compiler");
+    const { hazard, doubt, compiles } = survey(file, goal, runner, ground);
+    // Tests run only on request, and are programs of the project's own. A build that compiles nothing checks nothing.
+    const refusal = hazard ?? (phase === "build" && !compiles ? "it calls no compiler" : phase !== "test" && doubt);
     if (refusal || !/^\w[\w./-]*$/.test(goal)) {
-      return unusedStep(name, phase, ".", `"${goal}" in ${file} is not run: ${refusal || "its name is no plain word"}`);
+      const reason = `"${goal}" in ${file} is not run: ${refusal || "its name is no plain word"}`;
+      return { ...unusedStep(name, phase, ".", reason), compiles };
     }
     // Editing how a program is built is everyday work, and editing how it is checked is not.
     const script = phase === "build" ? undefined : recipes.bodyOf(goal).join(" && ") || undefined;
-    return { ...makeStep(name, phase, ".", `${runner.command} ${goal}`, `"${goal}" in ${file}`), script };
+    return {
+      ...makeStep(name, phase, ".", `${runner.command} ${goal}`, `"${goal}" in ${file}`),
+      script,
+      isTarget: true,
+      compiles,
+    };
   });
 }
 
@@ -95,16 +68,69 @@ function recipesIn(file: string, { files }: Runner, { view }: Ground): Recipes {
   return new Recipes(files.read(view.read(file) ?? "", file, view).text ?? "", files === just);
 }
 
-/** With those of the task files in the folders that they name, for the default goal and any that they name. */
-function commandsOf(goal: string, recipes: Recipes, runner: Runner, ground: Ground): string[] {
-  const commands = recipes.reachedFrom([goal]);
-  if (!commands.some(callsRunner)) return commands;
-  const wordsSoFar = (): string[] => [goal, ...commands.flatMap((command) => command.match(/[\w.-]+/g) ?? [])];
-  for (const file of ground.view.files.filter((path) => runner.files.fileNames.includes(basename(path)))) {
-    if (dirname(file) === "." || !wordsSoFar().includes(basename(dirname(file)))) continue;
-    const inner = recipesIn(file, runner, ground);
-    const calls = commands.filter(callsRunner).join(" ");
-    commands.push(...inner.reachedFrom([goal, inner.first ?? "", ...calls.match(/[\w.-]+/g) ?? []]));
+interface Survey {
+  /** What it is known to do besides checking, and what it may do. */
+  hazard?: string;
+  doubt?: string;
+  compiles: boolean;
+}
+
+const MAX_INNER_CALLS = 100;
+
+/** Reads all that a goal leads to, also through the calls that the runner makes of itself. */
+function survey(top: string, goal: string, runner: Runner, ground: Ground): Survey {
+  const found: Survey = { compiles: false };
+  const visits = new Map([[`${top} ${goal}`, { file: top, goals: [goal] }]]);
+  for (const { file, goals } of visits.values()) {
+    const recipes = recipesIn(file, runner, ground);
+    const included = recipes.included.map(({ name }) => name);
+    // Make first brings its own files up to date.
+    const reach = recipes.reachedFrom([...goals[0] ? goals : [recipes.first ?? ""], basename(file), ...included]);
+    const outside = reach.made.find((target) => /^[~/]|^\$\?./.test(target) && isElsewhere(target));
+    found.doubt ??= reach.obstacle ?? unreadPartOf(file, recipes, ground) ??
+      (outside && "it writes outside the project");
+    if (reach.needed.some((word) => word.includes("::"))) found.doubt ??= "it needs a recipe of a module";
+    found.compiles ||= reach.needed.some((word) => word.endsWith(".o"));
+    for (const command of reach.commands) {
+      found.hazard ??= knownHazardOf(command);
+      let dir = dirname(file);
+      for (const words of callsIn(command)) {
+        if (words[0] === "cd") dir = join(dir, words[1] ?? "~");
+        found.compiles ||= isCompiler(words);
+        const inner = words[0] === runner.name && visits.size < MAX_INNER_CALLS &&
+          innerCall(words, dir, runner, ground);
+        if (inner) visits.set([inner.file, ...inner.goals].join(" "), inner);
+        else found.doubt ??= doubtAbout(words);
+      }
+    }
   }
-  return commands;
+  return found;
+}
+
+/** A call such as `make -C src all`, unless it has a part that cai cannot follow. */
+function innerCall(
+  [, ...args]: readonly string[],
+  dir: string,
+  runner: Runner,
+  ground: Ground,
+): { file: string; goals: string[] } | undefined {
+  const at = args.indexOf("-C");
+  const file = firstFile(ground, at < 0 ? dir : join(dir, args[at + 1] ?? ""), runner.files.fileNames);
+  const goals = args.filter((word, index) =>
+    (at < 0 || index < at || index > at + 1) && !/^(?:-[sk]|-j\S*|\d+|--silent|--no-print-directory)$/.test(word)
+  );
+  if (!file || goals.some((goal) => !/^\w[\w./-]*$/.test(goal))) return undefined;
+  const isKnown = runner.files === make || goals.every((goal) => recipesIn(file, runner, ground).has(goal));
+  return isKnown ? { file, goals } : undefined;
+}
+
+function unreadPartOf(file: string, { included }: Recipes, ground: Ground): string | undefined {
+  const text = make.read(ground.view.read(file) ?? "", file, ground.view).text!;
+  const unread = included.find(({ name, isOptional }) => {
+    const path = join(dirname(file), name);
+    // The reader follows only the names that are written out.
+    if (ground.has(path)) return !text.includes(ground.view.read(path)!.replaceAll("\r\n", "\n"));
+    return !/\.env/.test(name) && (!isOptional || /[*$]/.test(name) || isElsewhere(path) || ground.onDisk(path));
+  });
+  return unread && "it includes a file that cai cannot read";
 }

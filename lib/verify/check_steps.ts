@@ -51,6 +51,10 @@ export async function checkSteps(
     const { narrowStep } = await import("./run/narrow.ts");
     steps = steps.map((step) => narrowStep(step, present));
   }
+  if (steps.some(({ compiles }) => compiles)) {
+    const { withFreshObjects } = await import("./run/stale_objects.ts");
+    steps = await Promise.all(steps.map((step) => (step.compiles ? withFreshObjects(step, scene) : step)));
+  }
   const active = steps.filter(({ skipped }) => !skipped);
   const due = selection.reuse && bases.length > 0 ? await affectedSteps(active, scene) : active;
   const store = new ResultStore(root, due, scene.runner.timeoutSeconds);

@@ -83,6 +83,17 @@ Deno.test("make: a symbol that no longer links blocks", async () => {
   assert.match((await blockedFor(repo.write({ "old.c": "int renamed;\n" }))).join(), /undefined reference to .old/);
 });
 
+Deno.test("make: objects that are lying there hide neither a broken header nor a deleted source", async () => {
+  const files = { ...C_PROJECT, "old.h": "int old(void);\n", "main.c": '#include "old.h"\nint main() { old(); }\n' };
+  for (
+    const [change, error] of [[{ "old.h": "int old(int);\n" }, /too few arg/], [{ "old.c": null }, /undefined ref/]]
+  ) {
+    const repo = makeRepo(files);
+    assert.equal((await start("make", [], { cwd: repo.root }).done).code, 0);
+    assert.match((await blockedFor(repo.write(change))).join(), error);
+  }
+});
+
 Deno.test("make: a target whose program is missing, or a Makefile that gives up, is no pass", async () => {
   for (const Makefile of ["lint:\n\t/no-such-linter/flake8 .\n", "$(error run configure)\nlint:\n\ttrue\n"]) {
     const { systemMessage } = await stop(makeRepo({ Makefile }).write({ "a.c": "" }));

@@ -88,7 +88,7 @@ function survey(top: string, goal: string, runner: Runner, ground: Ground): Surv
     const reach = recipes.reachedFrom([...goals[0] ? goals : [recipes.first ?? ""], basename(file), ...included]);
     const outside = reach.made.find((target) => /^[~/]|^\$\?./.test(target) && isElsewhere(target));
     found.doubt ??= reach.obstacle ?? unreadPartOf(file, recipes, ground) ??
-      (outside && "it writes outside the project");
+      (outside && "it may write outside the project");
     if (reach.needed.some((word) => word.includes("::"))) found.doubt ??= "it needs a recipe of a module";
     found.compiles ||= reach.needed.some((word) => word.endsWith(".o"));
     for (const command of reach.commands) {

@@ -94,6 +94,12 @@ Deno.test("make: objects that are lying there hide neither a broken header nor a
   }
 });
 
+Deno.test("make: a header that is not installed keeps the compiler from the code, which is no pass", async () => {
+  const repo = makeRepo({ ...C_PROJECT, "old.c": "#include <no/such.h>\n" });
+  const { systemMessage } = await stop(repo.write({ "old.c": "#include <no/such.h>\nbroken\n" }));
+  assert.match(systemMessage, /could not verify.*stops early at .*no\/such\.h/);
+});
+
 Deno.test("make: a target whose program is missing, or a Makefile that gives up, is no pass", async () => {
   for (const Makefile of ["lint:\n\t/no-such-linter/flake8 .\n", "$(error run configure)\nlint:\n\ttrue\n"]) {
     const { systemMessage } = await stop(makeRepo({ Makefile }).write({ "a.c": "" }));

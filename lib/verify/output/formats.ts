@@ -179,9 +179,12 @@ export const CUT_SHORT =
 export const STOPS_TSC =
   /error TS(?:100[235]|1109|1110|112[678]|113[1456]|116[01]|138[12]|143[45]|1700[28]|2318|2688|5095|510[12789]|5110|6053|18003):/;
 
-/** After an error in syntax, Go checks no types in that package and javac none at all, and make builds nothing. */
+/**
+ * After an error in syntax, Go checks no types in that package and javac none at all, and make builds nothing.
+ * A C compiler reads no further than a header that it lacks.
+ */
 export const STOPS_EARLY =
-  /\.go:\d+:\d+: syntax error|\.java:\d+: error: (?:\S+ expected$|illegal start of|reached end of file|unclosed )|: \*\*\* .* Stop\.$/;
+  /\.go:\d+:\d+: syntax error|\.java:\d+: error: (?:\S+ expected$|illegal start of|reached end of file|unclosed )|: \*\*\* .* Stop\.$|:\d+: fatal error: /;
 
 /** A tool says that it, or something it needs, is not on this machine. */
 export const NOT_INSTALLED = new RegExp([

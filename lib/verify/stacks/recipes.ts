@@ -124,17 +124,26 @@ export class Recipes {
   /** All that `goals` may lead to. */
   reachedFrom(goals: readonly string[]): Reach {
     const [needed, made, commands] = [new Set(goals), new Set<string>(), new Set<string>()];
-    const waiting = new Map(this.#targets);
+    const rulesOf = Map.groupBy(
+      [...this.#targets].flatMap(([rule, names]) => names.map((name) => ({ name, rule }))),
+      ({ name }) => name,
+    );
+    const names = [...rulesOf.keys()];
+    const patterns = names.map((name) => ({ name, start: startOf(name) })).filter(({ start }) => start !== undefined);
+    const reached = new Set<Rule>();
     for (const word of needed) {
-      for (const [rule, names] of waiting) {
-        const matching = names.filter((name) => mayMake(name, word));
-        if (matching.length === 0) continue;
-        waiting.delete(rule);
+      const wanted = startOf(word);
+      const matching = [
+        word,
+        ...patterns.filter(({ start }) => word.startsWith(start!)).map(({ name }) => name),
+        ...wanted ? names.filter((name) => name.startsWith(wanted)) : [],
+      ];
+      for (const { name, rule } of matching.flatMap((name) => rulesOf.get(name) ?? [])) {
+        if (commandsOf(rule)[0]) made.add(name);
+        if (reached.has(rule)) continue;
+        reached.add(rule);
         this.#wordsOf(rule.needs).forEach((next) => needed.add(next));
-        for (const line of commandsOf(rule)) {
-          matching.forEach((name) => made.add(name));
-          this.#variables.readingsOf(line).forEach((command) => commands.add(command));
-        }
+        commandsOf(rule).flatMap((line) => this.#variables.readingsOf(line)).forEach((line) => commands.add(line));
       }
     }
     const { commands: evaluated, obstacle } = this.#variables;
@@ -155,9 +164,7 @@ function colonIn(line: string): number {
   return -1;
 }
 
-/** Either may be known only by how it begins: `lint-%`, `$(DIR)/a`, or the `obj/` of `$(addprefix obj/,…)`. */
-function mayMake(target: string, word: string): boolean {
-  if (target === word || /^(?:\.[a-z+]+){2}$|^\.DEFAULT$/.test(target)) return true;
-  const [start, wanted] = [target, word].map((name) => /^([^%$*]*)(?:[%$*]|(?<=[/_-])$)/.exec(name)?.[1]);
-  return (start !== undefined && word.startsWith(start)) || (!!wanted && target.startsWith(wanted));
+/** How a name begins that is known only in part: `lint-%`, `$(DIR)/a`, `.c.o`, or the `obj/` of `$(addprefix obj/,…)`. */
+function startOf(name: string): string | undefined {
+  return /^(?:\.[a-z+]+){2}$|^\.DEFAULT$/.test(name) ? "" : /^([^%$*]*)(?:[%$*]|(?<=[/_-])$)/.exec(name)?.[1];
 }

@@ -18,6 +18,7 @@ const BUILT_IN = new Map(Object.entries({
   PKG_CONFIG: "pkg-config",
   RM: "rm -f",
   MAKE: "make",
+  SHELL: "sh",
   CURDIR: ".",
 }));
 

@@ -19,6 +19,7 @@ export interface Reach {
 
 const ASSIGNMENT = /^(?:(?:export|override|private)\s+)*([\w.-]+)\s*([:?+!]|::)?=\s*(.*)$/;
 const DIRECTIVE = /^(?:ifn?eq|ifn?def|else|endif|[-s]?include|export|unexport|vpath)\b/;
+const PLAIN_SHELL = /^(?:\S*env )?(?:\S*\/)?(?:ba|z|da)?sh(?: |$)/;
 const JUST_RECIPE = /^@?([\w-]+)((?:"[^"]*"|'[^']*'|[^:"'])*):(?!=)(.*)/;
 
 export class Recipes {
@@ -35,6 +36,10 @@ export class Recipes {
     const joined = text.replace(/\\\n\s*/g, " ");
     if (isJust) this.#readJustfile(joined);
     else this.#readMakefile(joined);
+    const shells = isJust
+      ? Array.from(joined.matchAll(/^set shell\s*:=\s*\[\s*["']([^"']*)/gm), ([, shell]) => shell!)
+      : this.#variables.readingsOf("$(SHELL)");
+    if (!shells.every((shell) => PLAIN_SHELL.test(shell))) this.#variables.obstacle = "it has a shell of its own";
     this.#eager.forEach((line) => this.#variables.readingsOf(line));
     this.#targets = new Map(this.#rules.map((rule) => [rule, this.#wordsOf(rule.targets)]));
   }

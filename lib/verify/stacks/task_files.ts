@@ -5,6 +5,7 @@ import { make } from "../../project/task_runners/make.ts";
 import type { TaskRunner } from "../../project/task_runners/task_runner.ts";
 import { makeStep, type Phase, type Step, unusedStep } from "../step.ts";
 import { doubtAbout, isCompiler, isElsewhere, knownHazardOf } from "./recipe_safety.ts";
+import { UNKNOWN } from "./recipe_variables.ts";
 import { Recipes } from "./recipes.ts";
 import { callsIn } from "./shell_calls.ts";
 import { firstFile, type Ground } from "./stack.ts";
@@ -86,9 +87,11 @@ function survey(top: string, goal: string, runner: Runner, ground: Ground): Surv
     const included = recipes.included.map(({ name }) => name);
     // Make first brings its own files up to date.
     const reach = recipes.reachedFrom([...goals[0] ? goals : [recipes.first ?? ""], basename(file), ...included]);
-    const outside = reach.made.find((target) => /^[~/]|^\$\?./.test(target) && isElsewhere(target));
+    const outside = reach.made.some((target) =>
+      target !== UNKNOWN && isElsewhere(target.startsWith("..") ? join(dirname(file), target) : target)
+    );
     found.doubt ??= reach.obstacle ?? unreadPartOf(file, recipes, ground) ??
-      (outside && "it may write outside the project");
+      (outside ? "it may write outside the project" : undefined);
     if (reach.needed.some((word) => word.includes("::"))) found.doubt ??= "it needs a recipe of a module";
     found.compiles ||= reach.needed.some((word) => word.endsWith(".o"));
     for (const command of reach.commands) {

@@ -28,8 +28,8 @@ export async function copyOf({ folder }: Bench, source: string): Promise<string>
 }
 
 /** Setup and doctor start the hooks, which find cai on this PATH. No agent client is to be found there. */
-export function isolated({ cai, folder }: Bench): string[] {
-  return ["env", `PATH=${dirname(cai)}:/usr/bin:/bin`, `HOME=${folder}`];
+export function isolated({ cai, folder }: Bench): Record<string, string> {
+  return { PATH: `${dirname(cai)}:/usr/bin:/bin`, HOME: folder };
 }
 
 export async function timeBesideCai15(
@@ -44,7 +44,7 @@ export async function timeBesideCai15(
     const name = note ? `${line}, ${note}` : line;
     if (!isWanted(bench, `${title}: ${name}`)) continue;
     const jobs = [[bench.cai], ...(peer && !alone ? [peer] : [])]
-      .map((program): Job => ({ name, argv: [...isolated(bench), ...program, ...line.split(" ")], cwd, ...rest }));
+      .map((program): Job => ({ name, argv: [...program, ...line.split(" ")], cwd, env: isolated(bench), ...rest }));
     const [own, theirs] = (await timeJobs(jobs, Number(bench.options.get("rounds") ?? 11))).map((one) => one.medianMs);
     const comparison = theirs ? [`${theirs.toFixed(0)} ms`, (theirs / own!).toFixed(1)] : [];
     rows.push([`  ${name}`, `${own!.toFixed(0)} ms`, `${await peakMemoryMb(jobs[0]!)} MB`, ...comparison]);

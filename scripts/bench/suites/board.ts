@@ -3,10 +3,11 @@
 // --only=REGEX selects by "Title: row".
 import { columns } from "../../../lib/cli/terminal.ts";
 import { listFolder, remove } from "../../../lib/platform/files.ts";
-import { basename, dirname } from "../../../lib/platform/paths.ts";
+import { basename } from "../../../lib/platform/paths.ts";
 import { CACHE_FOLDER } from "../../../lib/state/cache.ts";
 import { CHECKOUT } from "../../checkout.ts";
 import { jsonLines, sampleDriftRuns, sampleEvents } from "../../sample_logs.ts";
+import { copyOf, isolated, isWanted } from "../beside_cai15.ts";
 import { COMMAND_CASES } from "../board_commands.ts";
 import { LIBRARY_CALLS, TASK } from "../board_library.ts";
 import { generate, wordsFrom } from "../generated.ts";
@@ -184,15 +185,14 @@ async function libraryRows({ cwd, env, isWanted, clearCache }: Ground): Promise<
 
 async function measure(bench: Bench, title: string, cwd: string, size: number): Promise<void> {
   await addSettings(cwd, 100 * size);
-  const [wanted, logs] = [new RegExp(bench.options.get("only") ?? ""), logsOf(500 * size)];
+  const logs = logsOf(500 * size);
   const fillLogs = (): void => writeFiles(`${cwd}/${CACHE_FOLDER}`, logs);
   fillLogs();
   const ground: Ground = {
     ...bench,
     cwd,
-    // Setup and doctor start the hooks, which find cai on this PATH. No agent client is to be found there.
-    env: { PATH: `${dirname(bench.cai)}:/usr/bin:/bin`, HOME: bench.folder },
-    isWanted: ({ name }) => wanted.test(`${title}: ${name}`),
+    env: isolated(bench),
+    isWanted: ({ name }) => isWanted(bench, `${title}: ${name}`),
     clearCache: () =>
       listFolder(cwd, CACHE_FOLDER).filter(({ name }) => !/^(?:\.gitignore|learn-enabled|.*\.jsonl)$/.test(name))
         .forEach(({ name }) => remove(cwd, `${CACHE_FOLDER}/${name}`)),
@@ -215,8 +215,6 @@ export async function run(bench: Bench): Promise<void> {
     await measure(bench, title, await generate(`${bench.folder}/${size}`, 10 * size, 30 * size), size);
   }
   for (const source of bench.options.get("board-repositories")?.split(",") ?? []) {
-    const root = `${bench.folder}/${basename(source)}`;
-    await runJob({ name: "cp", argv: ["cp", "-a", source, root] });
-    await measure(bench, basename(source), root, 1);
+    await measure(bench, basename(source), await copyOf(bench, source), 1);
   }
 }

@@ -98,8 +98,8 @@ async function timeRecording({ cai, options }: Bench, off: string, on: string): 
 }
 
 async function timeCommands(bench: Bench, cwd: string): Promise<void> {
-  const setup = [...isolated(bench), bench.cai, "setup", "--host", "claude"];
-  await runJob({ name: "setup", argv: setup, cwd });
+  const setup = [bench.cai, "setup", "--host", "claude"];
+  await runJob({ name: "setup", argv: setup, cwd, env: isolated(bench) });
   await commitFiles(cwd, { "src/routes/bench.ts": "" });
   const reset = "git checkout -q . && git clean -fdq";
   const prepare = shell(cwd, reset);

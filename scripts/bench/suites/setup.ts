@@ -30,7 +30,7 @@ async function timeCommands(bench: Bench, cwd: string): Promise<void> {
   const title = `Setup in ${basename(cwd)}`;
   const prepare = shell(cwd, "git checkout -q . && git clean -fdq");
   const after = (line: string) => () =>
-    prepare().then(() => runJob({ name: line, argv: [...isolated(bench), bench.cai, ...line.split(" ")], cwd }));
+    prepare().then(() => runJob({ name: line, argv: [bench.cai, ...line.split(" ")], cwd, env: isolated(bench) }));
   await timeBesideCai15(bench, title, cwd, [
     { line: "setup --host claude", alone: true, prepare },
     { line: "setup --host all", alone: true, prepare },

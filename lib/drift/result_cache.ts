@@ -88,10 +88,13 @@ export async function withResultCache<Result extends CheckResult>(
     },
     readSource: project.read,
   });
+  // A checker that failed may do better next time. A file that cannot be read stays so until it changes.
+  const unchecked = result.issues.filter(({ code }) => code === "CHECKER_ERROR").map(({ file }) => file);
+  for (const file of unchecked) read.add(file);
   const changes = await wordChanges(root, (await pendingStatus)?.dirty ?? [], [...words]);
   const [seen, now] = [{ stamps: takeStamps(root, read, startedAt), onDisk: [...onDisk] }, await uncommittedNow()];
   await tell(seen);
-  if (now?.isSettled && areSettled(seen.stamps) && !result.issues.some(({ code }) => code === "CHECKER_ERROR")) {
+  if (now?.isSettled && areSettled(seen.stamps) && !unchecked.some((file) => file.startsWith("[checker:"))) {
     const scarce = [...unfound, ...changes?.flatMap(({ gained }) => gained) ?? []];
     const telling = changes && tellingOf(changes, scarce);
     const entry: Entry = {

@@ -43,6 +43,16 @@ Deno.test("only an edit that takes away a word of the documents, or brings a mis
   assert.ok((await check(repo)).some(({ claim }) => claim?.value === "runBeta"));
 });
 
+Deno.test("a document that cannot be read is reported from the cache, until it is mended", async () => {
+  const repo = makeRepo({ ...FILES, "CLAUDE.md": "a\0b" });
+  const isUnread = async (env) => (await check(repo, env)).some(({ code }) => code === "CHECKER_ERROR");
+  const trace = new Repo();
+  assert.deepEqual([await isUnread(), await isUnread({ GIT_TRACE: trace.path("log") })], [true, true]);
+  assert.doesNotMatch(trace.read("log"), /git ls-files/);
+  repo.write({ "CLAUDE.md": "a b" });
+  assert.equal(await isUnread(), false);
+});
+
 Deno.test("a name counts as there in any file that git tracks or shows, whatever else is untracked", async () => {
   const lost = async (repo) => (await check(repo)).filter(({ code }) => code === "MISSING_SYMBOL").length;
   const repo = makeRepo({ ...FILES, ".gitignore": "kept.ts\nhidden.ts\n" });

@@ -47,7 +47,7 @@ export async function idOf(text: string): Promise<string> {
 }
 
 export function parseCheck(check: string): RuleCheck {
-  const criterion = parseCriterion(check);
+  const criterion = parseCriterion(check, 'Use no-grep: "REGEX" GLOB, grep: "REGEX" GLOB or file-exists: PATH.');
   if (criterion.kind !== "cmd" && criterion.kind !== "no-drift") return criterion;
   throw new CaiError(
     `A rule cannot be checked with ${criterion.kind}, which cannot tell new lines from old ones`,

@@ -1,6 +1,7 @@
 import { CaiError } from "../platform/errors.ts";
 import { splitLines } from "../platform/text.ts";
 import { type Block, blocksOf } from "./blocks.ts";
+import { bodyStart } from "./body.ts";
 import { plainText } from "./inlines.ts";
 import { MAX_NESTING } from "./parser.ts";
 
@@ -45,9 +46,8 @@ export function parseMarkdown(text: string, file: string): Markdown {
   const lines = splitLines(text.replace(/^\uFEFF/, ""));
   const deep = lines.findIndex((line) => line.length > MAX_NESTING && TOO_DEEP.test(line));
   if (deep !== -1) throw new CaiError(`${file}:${deep + 1}: nested more than ${MAX_NESTING} deep`, "Flatten it.");
-  const closing = lines[0]!.trimEnd() === "---" ? lines.findIndex((line, i) => i > 0 && line.trimEnd() === "---") : -1;
-  const frontmatter = closing === -1 ? undefined : lines.slice(1, closing).join("\n");
-  const bodyLine = closing + 2;
+  const bodyLine = bodyStart(lines) + 1;
+  const frontmatter = bodyLine === 1 ? undefined : lines.slice(1, bodyLine - 2).join("\n");
   const blocks = blocksOf(lines.slice(bodyLine - 1).join("\n"), bodyLine);
   return { lines, frontmatter, bodyLine, sections: sectionsOf(blocks, lines, bodyLine) };
 }

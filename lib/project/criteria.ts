@@ -14,11 +14,11 @@ const FORMS = 'Use file-exists: PATH, grep: "REGEX" GLOB, no-grep: "REGEX" GLOB,
 /** A word in straight or typographic quotes, in backticks, or bare. Backslashes stay, as patterns need them. */
 const WORD = /"((?:[^"\\]|\\.)*)"(?=\s|$)|'([^']*)'(?=\s|$)|`([^`]*)`(?=\s|$)|[“„]([^”“]*)[”“](?=\s|$)|(\S+)/g;
 
-/** Reads one criterion, without its list marker. Throws a `CaiError` for anything else. */
-export function parseCriterion(text: string): Criterion {
+/** Reads one criterion, without its list marker. Throws a `CaiError` for anything else, which offers `forms`. */
+export function parseCriterion(text: string, forms: string = FORMS): Criterion {
   const [, name = "", rest = ""] = /^([\w-]+)\s*(?::\s*(.*))?$/.exec(withoutBackticks(text.trim())) ?? [];
   const kind = name.toLowerCase();
-  const wrong = (cause: string): CaiError => new CaiError(`${cause}: ${shorten(text.trim(), 120)}`, FORMS);
+  const wrong = (cause: string): CaiError => new CaiError(`${cause}: ${shorten(text.trim(), 120)}`, forms);
   const asGlob = (path: string): string => {
     if (isTooWild(path)) throw wrong("A glob has too many wildcards, or a repeated group");
     return cleanPath(path);

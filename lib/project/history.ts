@@ -71,8 +71,15 @@ export class History {
   }
 }
 
+const histories = new WeakMap<Project["files"], Promise<History>>();
+
 /** The uncommitted changes and the recent commits. Without git or commits it is empty. */
-export async function readHistory(project: Project): Promise<History> {
+export function readHistory(project: Project): Promise<History> {
+  if (!histories.has(project.files)) histories.set(project.files, readAnew(project));
+  return histories.get(project.files)!;
+}
+
+async function readAnew(project: Project): Promise<History> {
   const { root } = project;
   const status = project.status();
   const [changes, commits, tree] = await Promise.all([

@@ -1,4 +1,5 @@
 // The managed block is the same in every tool's instruction file. This finds where it is not.
+import { bodyStart } from "../markdown/body.ts";
 import { ACCEPT_MARKERS, findBlock, MANAGED_MARKERS, withBlock, withoutBlock } from "../markdown/markers.ts";
 import { readForEdit } from "../platform/files.ts";
 import { splitLines } from "../platform/text.ts";
@@ -89,6 +90,7 @@ function copyDetector(first: Mirror): (mirror: Mirror) => boolean {
 /** A whole document as the lines of a block. Frontmatter, markers and acceptance criteria stay behind. */
 export function copiedLines(text: string, path: string): string[] {
   const lines = splitLines(withoutBlock(text, ACCEPT_MARKERS, path).trimEnd());
-  const body = lines[0] === "---" ? lines.slice(lines.indexOf("---", 1) + 1) : lines;
-  return body.filter((line) => !/^\s*<!--\s*cai:(?:learn-)?(?:start|end)\s*-->\s*$/i.test(line));
+  return lines.slice(bodyStart(lines)).filter((line) =>
+    !/^\s*<!--\s*cai:(?:learn-)?(?:start|end)\s*-->\s*$/i.test(line)
+  );
 }

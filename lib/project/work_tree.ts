@@ -2,7 +2,8 @@ import { exists } from "../platform/files.ts";
 import { FileTree } from "./file_tree.ts";
 import type { Project } from "./project.ts";
 
-const trees = new WeakMap<Project, Promise<FileTree>>();
+/** By `files`, which a copy of a project that watches its reads shares. */
+const trees = new WeakMap<Project["files"], Promise<FileTree>>();
 
 /** The project's files without those deleted since the last commit. What a sparse checkout leaves out still counts. */
 export async function presentFiles(project: Project): Promise<readonly string[]> {
@@ -13,6 +14,6 @@ export async function presentFiles(project: Project): Promise<readonly string[]>
 
 /** The present files, indexed once for each project. */
 export function fileTreeOf(project: Project): Promise<FileTree> {
-  if (!trees.has(project)) trees.set(project, presentFiles(project).then((files) => new FileTree(files)));
-  return trees.get(project)!;
+  if (!trees.has(project.files)) trees.set(project.files, presentFiles(project).then((files) => new FileTree(files)));
+  return trees.get(project.files)!;
 }

@@ -96,7 +96,7 @@ Deno.test("a file is never copied into itself", async () => {
 });
 
 Deno.test("with no block the whole file is mirrored, and setup does not end that", async () => {
-  const repo = makeRepo({ "CLAUDE.md": "---\nname: x\n---\none\ntwo\n", "AGENTS.md": "own\n" });
+  const repo = makeRepo({ "CLAUDE.md": "--- \nname: x\n--- \none\ntwo\n", "AGENTS.md": "own\n" });
   await cai(repo, "sync-configs");
   assert.equal(repo.read("AGENTS.md"), `own\n\n${block("one", "two")}`);
   await cai(repo, "setup --host claude,codex");

@@ -55,6 +55,7 @@ const WRITERS = [
   [["loop", "init"]],
   [["loop", "plugin"]],
   [["loop", "unskip", "sum"]],
+  [["learn", "enable"]],
 ];
 
 for (const [seed, [words, ...preparations]] of WRITERS.entries()) {

@@ -1,4 +1,4 @@
-import { type Env, parser, type Token } from "./parser.ts";
+import { type Env, MAX_LEVEL, parser, type Token, tooDeep } from "./parser.ts";
 
 /** A leaf of the document: lists and quotes are flattened into the blocks they hold. */
 export interface Block {
@@ -39,8 +39,8 @@ interface Container {
 const CONTAINER = /^(?:bullet_list|ordered_list|list_item|blockquote|table)_/;
 const CHECKBOX = /^\[[ xX]\] +/;
 
-/** The blocks of `source`, which has LF line endings and starts on `firstLine`. */
-export function blocksOf(source: string, firstLine: number): Block[] {
+/** The blocks of `source`, which has LF line endings and starts on `firstLine` of `file`. */
+export function blocksOf(source: string, firstLine: number, file: string): Block[] {
   const tokens: Token[] = [];
   const references: NonNullable<Env["references"]> = Object.create(null);
   parser.block.parse(source, parser, { references }, tokens);
@@ -52,6 +52,7 @@ export function blocksOf(source: string, firstLine: number): Block[] {
     const container = open.at(-1)!;
     const lead = container.paragraph ?? container.lead;
     const line = firstLine + (token.map?.[0] ?? 0);
+    if (token.level > MAX_LEVEL + 1) throw tooDeep(file, line);
     switch (type) {
       case "paragraph_open": {
         const { content } = tokens[index + 1]!;

@@ -3,7 +3,7 @@ import { splitLines } from "../platform/text.ts";
 import { type Block, blocksOf } from "./blocks.ts";
 import { bodyStart } from "./body.ts";
 import { plainText } from "./inlines.ts";
-import { MAX_NESTING } from "./parser.ts";
+import { MAX_NESTING, tooDeep } from "./parser.ts";
 
 const MAX_DOCUMENT_CHARACTERS = 2_000_000;
 const TOO_DEEP = new RegExp(
@@ -45,10 +45,10 @@ export function parseMarkdown(text: string, file: string): Markdown {
   }
   const lines = splitLines(text.replace(/^\uFEFF/, ""));
   const deep = lines.findIndex((line) => line.length > MAX_NESTING && TOO_DEEP.test(line));
-  if (deep !== -1) throw new CaiError(`${file}:${deep + 1}: nested more than ${MAX_NESTING} deep`, "Flatten it.");
+  if (deep !== -1) throw tooDeep(file, deep + 1);
   const bodyLine = bodyStart(lines) + 1;
   const frontmatter = bodyLine === 1 ? undefined : lines.slice(1, bodyLine - 2).join("\n");
-  const blocks = blocksOf(lines.slice(bodyLine - 1).join("\n"), bodyLine);
+  const blocks = blocksOf(lines.slice(bodyLine - 1).join("\n"), bodyLine, file);
   return { lines, frontmatter, bodyLine, sections: sectionsOf(blocks, lines, bodyLine) };
 }
 

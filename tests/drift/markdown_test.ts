@@ -100,5 +100,10 @@ Deno.test("frontmatter is read as hosts read it, also where it is not YAML", () 
 
 Deno.test("a document past the limits is refused by name", () => {
   assert.throws(() => parseMarkdown(">".repeat(5000), "x.md"), /x\.md:1: nested more than 100 deep/);
+  // The parser itself would drop the rest of these without a word.
+  for (const [indent, marks, length] of [["\t", "- ", 300], ["  ", "- ", 300], [" ".repeat(120), "- ".repeat(60), 4]]) {
+    const list = Array.from({ length }, (_, depth) => `${indent.repeat(depth)}${marks}a\n`).join("");
+    assert.throws(() => parseMarkdown(list, "x.md"), /x\.md:\d+: nested more than 100 deep/);
+  }
   assert.throws(() => parseMarkdown("a".repeat(2_000_001), "x.md"), /x\.md has more than/);
 });

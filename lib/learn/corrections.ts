@@ -56,6 +56,8 @@ export interface RecordingStatus {
   bytes: number;
 }
 
+/** It holds places in the log and a hash of its sentences, against which a guess could be tested. */
+export const GROUP_CACHE = "correction-groups.state";
 const LOG_FILES = [CORRECTION_LOG, `${CORRECTION_LOG}.old`].map((name) => `${CACHE_FOLDER}/${name}`);
 
 export async function recordingStatus(root: string): Promise<RecordingStatus> {
@@ -74,6 +76,6 @@ export async function recordingStatus(root: string): Promise<RecordingStatus> {
 /** Turns recording off and deletes every recorded sentence. Written rules stay. */
 export async function forgetCorrections(root: string): Promise<void> {
   setRecording(root, false);
-  for (const file of LOG_FILES) remove(root, file);
+  for (const file of [...LOG_FILES, `${CACHE_FOLDER}/${GROUP_CACHE}`]) remove(root, file);
   if (Object.keys(readLedger(root).written).length > 0) await updateLedger(root, (ledger) => (ledger.written = {}));
 }

@@ -3,12 +3,10 @@ import { VERSION } from "../platform/distribution.ts";
 import { hexDigest } from "../platform/hash.ts";
 import { readState, writeCache } from "../state/cache.ts";
 import { readEvents } from "../state/events.ts";
-import { readCorrections, type RecordedCorrection } from "./corrections.ts";
+import { GROUP_CACHE, readCorrections, type RecordedCorrection } from "./corrections.ts";
 import { groupByMeaning } from "./groups.ts";
 import { type Regression, regressionsIn } from "./regressions.ts";
 
-/** It holds places in the log, and none of its words. */
-const GROUP_CACHE = "correction-groups.state";
 /** An unmet acceptance criterion belongs to one task, and teaches nothing for the next. */
 const ONE_TASK_STEP = "accept";
 

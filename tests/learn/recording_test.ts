@@ -64,6 +64,7 @@ Deno.test("disable keeps the log; forget deletes it and turns recording off", as
   await ok(repo, "learn forget");
   const left = repo.git("ls-files", "--others", ".cai").split("\n").map((file) => repo.read(file));
   assert.doesNotMatch(left.join(""), /emoji/);
+  assert.equal(repo.exists(".cai/.cache/correction-groups.state"), false);
   assert.equal((await ok(repo, "learn status --json")).json.enabled, false);
   assert.match(repo.read("CLAUDE.md"), /- No emojis/);
 });

@@ -1,6 +1,7 @@
 import { VERSION } from "../platform/distribution.ts";
 import { type Stamps, stampsHold, takeStamps } from "../platform/stamps.ts";
 import { UNLISTED_PLACES } from "../project/documents.ts";
+import { withPlacesBehind } from "../project/places_behind.ts";
 import type { Project } from "../project/project.ts";
 import { readState, writeCache } from "../state/cache.ts";
 import { currentListing, type Listing } from "./listing.ts";
@@ -8,7 +9,7 @@ import { currentListing, type Listing } from "./listing.ts";
 export interface DocumentCache<T> {
   file: string;
   version: number;
-  /** Makes the value, and says which files' contents it came from. */
+  /** Makes the value, and says which files it rests on besides those that it read through `project`. */
   build(project: Project): Promise<{ value: T; sources: string[] }>;
 }
 
@@ -38,8 +39,10 @@ export async function readThrough<T>(
   const known = await listing;
   if (isUntouched && (mayLag || stored.head === known.head) && stored.listed === listedIn(known)) return stored.value;
 
-  const [now, { value, sources }] = await Promise.all([currentListing(project), cache.build(project)]);
-  const stamps = takeStamps(root, [...UNLISTED_PLACES, ...sources], started);
+  const read = new Set(UNLISTED_PLACES);
+  const watched: Project = { ...project, read: (path) => (read.add(path), project.read(path)) };
+  const [now, { value, sources }] = await Promise.all([currentListing(project), cache.build(watched)]);
+  const stamps = takeStamps(root, withPlacesBehind(root, [...read, ...sources]), started);
   writeCache(root, cache.file, cache.version, { head: now.head, listed: listedIn(now), stamps, value });
   return value;
 }

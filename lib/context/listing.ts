@@ -58,7 +58,8 @@ export function recentListing(
   edited: readonly string[],
 ): Listing | undefined {
   const stored = readState<Stored>(root, CACHE, CACHE_VERSION);
-  if (stored?.reflog !== reflogOf(root)) return undefined;
+  // Without the log, as in a linked worktree, only git can tell.
+  if (stored?.reflog !== reflogOf(root) || stored.reflog === stampOf(undefined)) return undefined;
   const above = [...new Set(editing.flatMap(ancestorsOf))].filter((folder) => folder !== ".")
     .flatMap((folder) => FOLDER_INSTRUCTIONS.map((name) => `${folder}/${name}`));
   const isMissed = (path: string): boolean =>

@@ -17,9 +17,9 @@ export async function entriesFor<Source extends { key: string }, T>(
 ): Promise<T[]> {
   const keys = sources.map(({ key }) => `${VERSION}:${key}`);
   const known = new Map(readState<[string, T][]>(root, file, version));
-  if (keys.every((key) => known.has(key))) return keys.map((key) => known.get(key)!);
-  const make = await load();
-  const entries = sources.map((source, at) => known.get(keys[at]!) ?? make(source));
-  writeCache(root, file, version, entries.map((entry, at) => [keys[at], entry]));
+  const make = keys.every((key) => known.has(key)) ? undefined : await load();
+  const entries = sources.map((source, at) => known.get(keys[at]!) ?? make!(source));
+  // The words of a document that was deleted or is now ignored must not stay behind.
+  if (make || known.size > keys.length) writeCache(root, file, version, entries.map((entry, at) => [keys[at], entry]));
   return entries;
 }

@@ -2,6 +2,7 @@
 import type { DirtyPath, WorkTreeStatus } from "../platform/git_status.ts";
 import { areSettled, isThere, type Stamps, stampsHold, takeStamps } from "../platform/stamps.ts";
 import { UNLISTED_PLACES } from "../project/documents.ts";
+import { withPlacesBehind } from "../project/places_behind.ts";
 import type { Project } from "../project/project.ts";
 import { readState, writeCache } from "../state/cache.ts";
 import type { CheckerName } from "./checker_names.ts";
@@ -92,7 +93,8 @@ export async function withResultCache<Result extends CheckResult>(
   const unchecked = result.issues.filter(({ code }) => code === "CHECKER_ERROR").map(({ file }) => file);
   for (const file of unchecked) read.add(file);
   const changes = await wordChanges(root, (await pendingStatus)?.dirty ?? [], [...words]);
-  const [seen, now] = [{ stamps: takeStamps(root, read, startedAt), onDisk: [...onDisk] }, await uncommittedNow()];
+  const seen = { stamps: takeStamps(root, withPlacesBehind(root, read), startedAt), onDisk: [...onDisk] };
+  const now = await uncommittedNow();
   await tell(seen);
   if (now?.isSettled && areSettled(seen.stamps) && !unchecked.some((file) => file.startsWith("[checker:"))) {
     const scarce = [...unfound, ...changes?.flatMap(({ gained }) => gained) ?? []];

@@ -3,6 +3,7 @@
 import { maybeGit, splitNul } from "../platform/git.ts";
 import { ancestorsOf } from "../platform/paths.ts";
 import { isThere, type Stamps, stampsHold, takeStamps } from "../platform/stamps.ts";
+import { withPlacesBehind } from "../project/places_behind.ts";
 import { openProject, type Project } from "../project/project.ts";
 import { CACHE_FOLDER } from "../state/cache.ts";
 
@@ -58,7 +59,8 @@ function keep(project: Project, work: Work<unknown>): Kept {
     value: work({ ...project, read: (path) => (unstamped.add(path), project.read(path)) }, watch),
     holds(folders): boolean {
       // Looking for a missing file is slow, and the folder that it would appear in tells as much.
-      const present = Array.from(unstamped, (path) => [path, ...ancestorsOf(path)].find((at) => isThere(root, at))!);
+      const present = withPlacesBehind(root, unstamped)
+        .map((path) => [path, ...ancestorsOf(path)].find((at) => isThere(root, at))!);
       for (const stamp of takeStamps(root, present.filter((path) => !folders.has(path)), started)) stamps.push(stamp);
       unstamped.clear();
       return stampsHold(root, stamps);
@@ -75,5 +77,7 @@ async function stampFolders({ project: { root, files }, started }: Era): NonNull
     while (path.includes("/") && !paths.has(path = path.slice(0, path.lastIndexOf("/")))) paths.add(path);
   }
   paths.delete(CACHE_FOLDER);
-  return { paths, stamps: takeStamps(root, paths, started) };
+  // An edit to these changes the list of files, and no folder.
+  const ignoreFiles = [".git/info/exclude", ...(await files()).filter((path) => path.endsWith(".gitignore"))];
+  return { paths, stamps: takeStamps(root, [...paths, ...ignoreFiles], started) };
 }

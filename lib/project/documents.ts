@@ -44,7 +44,7 @@ const FOREIGN_FOLDER =
 /** People keep these out of git, and their agents still read them. */
 const PERSONAL_FILES = ["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", ".cursorrules"];
 const SCAFFOLD_FILES = [".cai/AGENTS.md", ".cai/ROUTER.md"];
-const PERSONAL_FOLDERS = [".cai/context", ".cai/patterns", ".claude/rules", ".cursor/rules"];
+export const PERSONAL_FOLDERS: readonly string[] = [".cai/context", ".cai/patterns", ".claude/rules", ".cursor/rules"];
 
 const IGNORE_FILES = [".caiignore", ".cai/.caiignore"];
 

@@ -24,14 +24,23 @@ export async function withImports(project: Project, documents: readonly AgentDoc
   const all = new Map(documents.map((document) => [document.path, document]));
   for (const { path: importer, scope, aliases } of all.values()) {
     for (const target of await importTargets(project, importer)) {
-      const path = [importer, ...aliases].map((from) => realFile(project.root, join(dirname(from), target))).find(
-        Boolean,
-      );
+      const places = [importer, ...aliases].map((from) => join(dirname(from), target));
+      const path = places.map((place) => realFile(project.root, place)).find(Boolean);
+      if (!path) places.filter(isProse).forEach((place) => watchFor(project, place));
       if (!path || all.has(path) || !isProse(path) || isIgnored(path)) continue;
       all.set(path, { path, kind: "imported", scope, aliases: [] });
     }
   }
   return [...all.values()].sort(byPath);
+}
+
+/** Caches watch what is read, so asking for a missing file makes them notice when it comes. */
+function watchFor(project: Project, path: string): void {
+  try {
+    project.read(path);
+  } catch (error) {
+    if (!(error instanceof CaiError)) throw error;
+  }
 }
 
 async function importTargets(project: Project, path: string): Promise<string[]> {

@@ -5,8 +5,8 @@ import { routeTask } from "../../lib/context/route.ts";
 import { announce } from "../../lib/context/window.ts";
 import { checkDrift } from "../../lib/drift/check.ts";
 import { openProject } from "../../lib/project/project.ts";
-import { makeRepo } from "../support/repo.ts";
-import { settle, withServer } from "./support.ts";
+import { makeRepo, Repo } from "../support/repo.ts";
+import { edit, settle, withServer } from "./support.ts";
 
 const edge = (condition) => `---\nedges:\n  - target: context/stack.md\n    condition: ${condition}\n---\nStart.\n`;
 
@@ -83,4 +83,75 @@ Deno.test("a running server sees a script or a package that is added", async () 
       await settle();
     }
   });
+});
+
+const NEWS = "## Zebras\n\nFeed them in `src/pay.ts`, as [the plan](/gone.md) says.\n";
+
+/** Changes that neither the stamp of a document nor the list of files shows. Each brings `NEWS` in. */
+const HIDDEN_CHANGES = {
+  "an edit to the file that .caiignore links to": {
+    files: { "ignored.txt": "src/\n", "src/AGENTS.md": NEWS },
+    links: { ".caiignore": "ignored.txt" },
+    change: { "ignored.txt": "dist/\n" },
+  },
+  "a new rule in a subfolder of an ignored folder": {
+    files: { ".gitignore": ".claude/\n", ".claude/rules/web/old.md": "Be brief.\n" },
+    change: { ".claude/rules/web/new.md": NEWS },
+  },
+  "an edit to .gitignore": {
+    files: { ".gitignore": "src/AGENTS.md\n", "src/AGENTS.md": NEWS },
+    change: { ".gitignore": "dist/\n" },
+  },
+  "a new file that was already imported": {
+    files: { ".gitignore": "notes/\n", "notes/old.md": "", "CLAUDE.md": "@notes/mine.md\n" },
+    change: { "notes/mine.md": NEWS },
+  },
+};
+
+for (const [name, { files, links = {}, change }] of Object.entries(HIDDEN_CHANGES)) {
+  Deno.test(`the check, the edit hook and a running server see ${name}`, async () => {
+    const repo = makeRepo({ "AGENTS.md": "Be kind.\n", "src/pay.ts": "", ...files });
+    for (const [link, target] of Object.entries(links)) Deno.symlinkSync(target, repo.path(link));
+    repo.commit();
+    await settle();
+    await withServer(repo, async ({ ask }) => {
+      const seenBy = async (session_id) => ({
+        server: (await ask("cai_search", { query: "feed" })).includes("Feed them"),
+        check: (await repo.cai("check --verbose")).stdout.includes("gone.md"),
+        hook: (await edit(repo, "src/pay.ts", { session_id })).includes("Feed them"),
+      });
+      // The first round makes the cache folder, which is itself a change.
+      for (const session of ["first", "second"]) {
+        assert.deepEqual(await seenBy(session), { server: false, check: false, hook: false });
+        await settle();
+      }
+      for (const [path, text] of Object.entries(change)) Deno.writeTextFileSync(repo.path(path), text);
+      assert.deepEqual(await seenBy("third"), { server: true, check: true, hook: true });
+    });
+  });
+}
+
+Deno.test("the words of a document that is deleted or ignored leave the cache with the next query", async () => {
+  for (const change of [{ "CLAUDE.local.md": null }, { ".caiignore": "CLAUDE.local.md\n" }]) {
+    const repo = makeRepo({ "AGENTS.md": "Be kind.\n" });
+    repo.write({ "CLAUDE.local.md": "## Login as swordfish\n\nThe password is swordfish.\n" });
+    const cacheAfterQuery = async () => {
+      await settle();
+      await repo.cai("context login");
+      return repo.git("ls-files", "--others", ".cai").split("\n").map((file) => repo.read(file)).join("");
+    };
+    assert.match(await cacheAfterQuery(), /swordfish/);
+    repo.write(change);
+    assert.doesNotMatch(await cacheAfterQuery(), /swordfish/);
+  }
+});
+
+Deno.test("a committed document counts from the next edit, also where git keeps no log of HEAD in the root", async () => {
+  const main = makeRepo({ "AGENTS.md": "Be kind.\n", "src/a.ts": "", "src/pay.ts": "" });
+  const linked = new Repo();
+  main.git("worktree", "add", "-q", linked.root, "-b", "side");
+  await settle();
+  await edit(linked, "src/a.ts");
+  linked.commit({ "docs/AGENTS.md": NEWS });
+  assert.match(await edit(linked, "src/pay.ts"), /Feed them/);
 });

@@ -10,12 +10,13 @@ import { findGuardians } from "./guardians.ts";
 import { uncoveredTiers } from "./owner_coverage.ts";
 import { CONFIG_PATH, missingTierMap, type Policy, readPolicy, readPolicyOrDefault } from "./policy.ts";
 import { pathsOf, touchedProtected } from "./protected_set.ts";
-import { oncePerView, type RepoView, treeView } from "./repo_view.ts";
+import { oncePerView, overlaidView, type RepoView, treeView } from "./repo_view.ts";
 import { isAmong, judgeReviews, type People, type Review, type ReviewStanding } from "./reviews.ts";
 import { needsPerson, type Tier } from "./tier.ts";
 import { tierOf } from "./tier_map.ts";
 import { readSpecs, traceSpecs } from "./trace.ts";
 import { type BranchDiff, verifyUnskip } from "./unskip.ts";
+import { mayRunGuardian } from "./workflows.ts";
 
 /** In an owner's approval, with a reason after it, this lets a failed guard pass for that one commit. */
 export const OVERRIDE_COMMAND = "/devloop override";
@@ -62,7 +63,7 @@ export async function judgeBranch(input: GateInput): Promise<Judgement> {
   const standing = pull && await judgeReviews({ ...pull, head, botLogins: policy.botLogins }, { codeowners, paths });
 
   const results = await Promise.all([
-    policyGuard(diff, touched.length > 0),
+    policyGuard(diff, touched.length > 0 || paths.some(mayRunGuardian)),
     result(
       "protected-set",
       counted(paths.length, "path"),
@@ -107,10 +108,11 @@ export const policyProblems = oncePerView(async (view): Promise<string[]> => {
   return [...reasons, ...uncovered.map((glob) => `CODEOWNERS leaves ${glob} without an owner`)];
 });
 
-/** A change to the policy is also checked on its own, so that a broken one does not reach the base. */
-async function policyGuard({ base, head }: BranchDiff, isChanged: boolean): Promise<GuardResult> {
+/** The policy is also checked as the change would leave it, so that a broken one does not reach the base. */
+async function policyGuard({ base, head, changes }: BranchDiff, isChanged: boolean): Promise<GuardResult> {
   const inherited = await policyProblems(base);
-  const brought = isChanged ? (await policyProblems(head)).filter((problem) => !inherited.includes(problem)) : [];
+  const after = isChanged ? await policyProblems(overlaidView(base, head, new Set(pathsOf(changes)))) : [];
+  const brought = after.filter((problem) => !inherited.includes(problem));
   return result("policy", "guardians, tier map and owners", [
     ...inherited.map((problem) => ({ message: `on the base: ${problem}` })),
     ...brought.map((problem) => ({ message: `after this change: ${problem}` })),

@@ -1,5 +1,6 @@
 // The files under .devloop/. A pull request is judged by the policy of its base, never by its own.
 import * as v from "valibot";
+import { isRecord } from "../platform/data.ts";
 import { CaiError } from "../platform/errors.ts";
 import { parseJsonc } from "../platform/jsonc.ts";
 import { validate } from "../state/schema.ts";
@@ -15,9 +16,18 @@ export const OWNER_NAME = /^@[\w-]+(\/[\w.-]+)?$/;
 
 const Folder = v.pipe(RepoPath, v.transform((path) => path.replace(/\/$/, "")));
 
-const Config = v.object({
+/** A misspelt key would drop a rule unnoticed. Those such as `$schema`, `_comment` and `//` are notes. */
+function settings<E extends v.ObjectEntries>(
+  entries: E,
+): v.GenericSchema<unknown, v.InferOutput<v.StrictObjectSchema<E, undefined>>> {
+  const withoutNotes = (value: unknown): unknown =>
+    isRecord(value) ? Object.fromEntries(Object.entries(value).filter(([key]) => !/^[$_/]/.test(key))) : value;
+  return v.pipe(v.unknown(), v.transform(withoutNotes), v.strictObject(entries));
+}
+
+const Config = settings({
   anchor: v.optional(v.picklist(["a", "b"])),
-  twin: v.optional(v.object({ enabled: v.optional(v.boolean(), false), area: v.optional(Folder, ".") }), {}),
+  twin: v.optional(settings({ enabled: v.optional(v.boolean(), false), area: v.optional(Folder, ".") }), {}),
   specDir: v.optional(Folder, ".specify/specs"),
   testGlobs: v.optional(v.array(Glob), []),
   productGlobs: v.optional(v.array(Glob), []),
@@ -42,7 +52,7 @@ export async function readPolicy(view: RepoView): Promise<Policy> {
   const files = await readExisting(view, [CONFIG_PATH, PROTECTED_GLOBS_PATH, BOT_LOGINS_PATH, ...TIER_MAP_PATHS]);
   const checked = <S extends v.GenericSchema>(schema: S, path: string, absent: unknown): v.InferOutput<S> => {
     const file = files.find((found) => found.path === path);
-    return validate(schema, file ? parseJsonc(file.text, path) : absent, path, "Fix that value.");
+    return validate(schema, file ? parseJsonc(file.text, path) : absent, path, "Correct or remove it.");
   };
   const map = files.find(({ path }) => TIER_MAP_PATHS.includes(path));
   return {

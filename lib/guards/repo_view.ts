@@ -57,6 +57,19 @@ export function treeView(root: string, tree: string): RepoView {
   });
 }
 
+/** The files of `base`, with those at `paths` as `head` has or lacks them. */
+export function overlaidView(base: RepoView, head: RepoView, paths: ReadonlySet<string>): RepoView {
+  const files = async (): Promise<string[]> => [
+    ...(await base.files()).filter((path) => !paths.has(path)),
+    ...(await head.files()).filter((path) => paths.has(path)),
+  ];
+  return viewOf(files, async (wanted) => {
+    const own = await readExisting(head, wanted.filter((path) => paths.has(path)));
+    const [textOf, inherited] = [new Map(own.map(({ path, text }) => [path, text])), await base.read(wanted)];
+    return wanted.map((path, index) => (paths.has(path) ? textOf.get(path) : inherited[index]));
+  });
+}
+
 /** Works out something about a view once. */
 export function oncePerView<T>(compute: (view: RepoView) => T): (view: RepoView) => T {
   const known = new WeakMap<RepoView, T>();

@@ -1,4 +1,4 @@
-import { roleFinder } from "./file_roles.ts";
+import { roleFinder, undecidedFinder } from "./file_roles.ts";
 import type { LoopConfig } from "./policy.ts";
 import { oncePerView, readMatching, type RepoView, type TextFile } from "./repo_view.ts";
 import { requirementIdsOf } from "./requirement_ids.ts";
@@ -54,8 +54,9 @@ const searchesOf = oncePerView(() => new Map<string, Promise<TextFile[]>>());
 /** The files with tests that match `hint`, as text. */
 export function readTestFiles(view: RepoView, config: LoopConfig, hint: RegExp): Promise<TextFile[]> {
   const [roleOf, searches, key] = [roleFinder(config), searchesOf(view), `${hint} ${JSON.stringify(config)}`];
+  const isUndecided = undecidedFinder(config);
   const mayHoldTests = (path: string): boolean =>
-    canParse(path) && (path.endsWith(".rs") || roleOf(path) !== "product");
+    canParse(path) && (path.endsWith(".rs") || roleOf(path) !== "product" || isUndecided(path));
   if (!searches.has(key)) searches.set(key, view.files().then((all) => view.search(all.filter(mayHoldTests), hint)));
   return searches.get(key)!;
 }

@@ -1,10 +1,11 @@
 // The author of the tests writes no product code, and the author of the code changes no test.
 import type { FileChange } from "../platform/git_changes.ts";
+import { dirname, isUnder } from "../platform/paths.ts";
 import type { BranchRole } from "./branches.ts";
-import { type FileRole, roleFinder } from "./file_roles.ts";
+import { type FileRole, roleFinder, undecidedFinder } from "./file_roles.ts";
 import type { LoopConfig } from "./policy.ts";
 import type { RepoView } from "./repo_view.ts";
-import { changesRunnerSettings, mayHoldRunnerSettings } from "./runner_settings.ts";
+import { isManifest, mayHoldRunnerSettings, splitRunnerSettings } from "./runner_settings.ts";
 import { compareUnskipped, firstDifference, withoutSpans } from "./skip_removal.ts";
 import { canParse, mayHoldTests, readTests } from "./syntax/languages.ts";
 import { isSkipped, lineage, type TestCase } from "./syntax/outline.ts";
@@ -42,16 +43,28 @@ export function needsText(path: string): boolean {
 }
 
 export async function verifyUnskip(diff: BranchDiff): Promise<UnskipVerdict> {
-  const roleOf = roleFinder(diff.config);
+  const [roleByName, isUndecided] = [roleFinder(diff.config), undecidedFinder(diff.config)];
+  const hasCode = async (view: RepoView, folder: string): Promise<boolean> =>
+    folder === "." || (await view.files()).some((path) => isUnder(folder, path) && roleByName(path) === "product");
+  // A manifest comes and goes with its package, whose tests are judged as files.
+  const movesWithPackage = async ({ oldPath, newPath }: FileChange): Promise<boolean> =>
+    oldPath !== newPath &&
+    (!oldPath || (isManifest(oldPath) && !await hasCode(diff.head, dirname(oldPath)))) &&
+    (!newPath || (isManifest(newPath) && !await hasCode(diff.base, dirname(newPath))));
   const verdict: UnskipVerdict = { checked: [], trespasses: [], leftovers: [] };
   let activated = 0;
   for (const change of diff.changes) {
     const paths = [change.oldPath ?? [], change.newPath ?? []].flat();
+    const isTest = isUndecided(paths[0]!) && await isTestFile(paths[0]!, change.before ?? change.after);
+    const roleOf = (path: string): FileRole =>
+      isTest && isUndecided(path) && roleByName(path) === "product" ? "test" : roleByName(path);
     const frozen = paths.find((path) => roleOf(path) !== "product");
     const finding = diff.role.kind === "spec"
-      ? await judgeOnSpecBranch(change, paths.find((path) => roleOf(path) === "product"))
+      ? await judgeOnSpecBranch(change, paths.find((path) => roleOf(path) === "product" && !path.endsWith(".md")))
       : frozen
       ? await judgeFrozen(change, roleOf(frozen))
+      : await movesWithPackage(change)
+      ? undefined
       : await judgeProduct(change);
     if (!finding) continue;
     const file = finding.file ?? frozen ?? paths.at(-1)!;
@@ -65,11 +78,23 @@ export async function verifyUnskip(diff: BranchDiff): Promise<UnskipVerdict> {
   return verdict;
 }
 
+/** Rust's product code holds tests too, but unlike a file of tests it exports something. */
+async function isTestFile(path: string, text: string = ""): Promise<boolean> {
+  if (path.endsWith(".rs") && /^(pub|impl)\b/m.test(text)) return false;
+  return (await readTests(path, text)).some(({ kind }) => kind === "test");
+}
+
 /** A checked file. It is in order unless there is a `reason`. */
 type Finding = Partial<Violation> & { removed?: number };
 
 async function judgeOnSpecBranch(change: FileChange, product: string | undefined): Promise<Finding> {
-  if (product === undefined || product.endsWith(".md")) return {};
+  if (product === undefined) return {};
+  if (mayHoldRunnerSettings(product) && change.oldPath === change.newPath) {
+    const [before, after] = await Promise.all(
+      [change.before, change.after].map((text) => splitRunnerSettings(product, text)),
+    );
+    if (before!.rest === after!.rest) return {};
+  }
   if (product.endsWith(".rs") && change.oldPath === change.newPath) {
     const [before, after] = [await splitRust(change.before), await splitRust(change.after)];
     if (await firstDifference(product, before.product, after.product) === undefined) return {};
@@ -103,7 +128,6 @@ function judgeNew(cases: readonly TestCase[], noun: string): Finding {
 
 /** Product files are the implementer's, except for tests and runner settings inside them. */
 async function judgeProduct({ oldPath, newPath, before, after }: FileChange): Promise<Finding | undefined> {
-  const path = (newPath ?? oldPath)!;
   if ([oldPath, newPath].some((name) => name?.endsWith(".rs"))) {
     const [old, current] = [await splitRust(before), await splitRust(newPath?.endsWith(".rs") ? after : "")];
     if (old.tests === current.tests) return undefined;
@@ -111,7 +135,9 @@ async function judgeProduct({ oldPath, newPath, before, after }: FileChange): Pr
     return changedLine ? { reason: "the tests in this file were changed beyond removing skip markers" } : { removed };
   }
   const reason = "the test command or the test runner's settings were changed";
-  return await changesRunnerSettings(path, before, after) ? { reason } : undefined;
+  const [old, current] = [await splitRunnerSettings(oldPath, before), await splitRunnerSettings(newPath, after)];
+  if (old.runner === current.runner && (!old.runner || dirname(oldPath!) === dirname(newPath!))) return undefined;
+  return { file: old.runner ? oldPath : newPath, reason };
 }
 
 /** Rust keeps unit tests beside the code. */

@@ -4,9 +4,10 @@ import { normalize } from "../platform/paths.ts";
 import { splitLines } from "../platform/text.ts";
 import { readConfigData } from "./config_data.ts";
 import { oncePerView, readExisting, readMatching, type RepoView, type TextFile } from "./repo_view.ts";
-import { failingCommands, type Shell } from "./shell_commands.ts";
+import { failingCommands, type Shell, withOptions } from "./shell_commands.ts";
 
 const WORKFLOW = /^\.github\/workflows\/[^/]+\.ya?ml$/;
+const MANIFESTS = ["package.json", "deno.json", "Makefile"];
 /** How package managers and make run a script, and how a script file starts. */
 const PLAIN_SHELL: Shell = { stopsOnError: false, pipefail: false };
 
@@ -82,8 +83,15 @@ async function commandsOfJob(view: RepoView, workflow: unknown, job: unknown): P
 function commandsOfStep(step: unknown, defaultShell: string = ""): string[] {
   const action = stringAt(step, "uses");
   if (action) return [`uses ${action} ${stringAt(step, "with", "run") ?? ""}`];
-  const pipefail = /^bash$|pipefail/.test(stringAt(step, "shell") ?? defaultShell);
-  return failingCommands(stringAt(step, "run") ?? "", { stopsOnError: true, pipefail });
+  const shell = stringAt(step, "shell") ?? defaultShell;
+  // GitHub adds no option to a shell that is given as a command line.
+  const options = shell.includes("{0}") ? shell : shell === "bash" ? "-eo pipefail" : "-e";
+  return failingCommands(stringAt(step, "run") ?? "", withOptions(PLAIN_SHELL, options));
+}
+
+/** Whether a workflow could reach a guardian through this file. */
+export function mayRunGuardian(path: string): boolean {
+  return MANIFESTS.includes(path) || /\.sh$|(^|\/)action\.ya?ml$/.test(path);
 }
 
 /** Adds what the commands start in turn: package scripts, Deno tasks, make targets and shell scripts. */
@@ -92,11 +100,16 @@ async function withScripts(view: RepoView, commands: string[], seen: Set<string>
   if (fresh.length === 0) return [...seen];
   const words = new Set(fresh.flatMap((command) => command.split(/\s+/)));
   const shellScripts = [...words].filter((word) => /^[\w.][\w./-]*\.sh$/.test(word) && !word.includes(".."));
-  const files = await readExisting(view, ["package.json", "deno.json", "Makefile", ...shellScripts.map(normalize)]);
+  const files = await readExisting(view, [...MANIFESTS, ...shellScripts.map(normalize)]);
   const started = await Promise.all(files.map(async ({ path, text }) => {
-    if (path.endsWith(".sh")) return failingCommands(text, { ...PLAIN_SHELL, stopsOnError: /^#!.* -\w*e/.test(text) });
+    if (path.endsWith(".sh")) {
+      const call = fresh.find((command) => command.includes(path)) ?? "";
+      const options = /\b(?:ba)?sh (-.*?)\S+\.sh\b/.exec(call)?.[1] ?? /^#!.*/.exec(text)?.[0];
+      return failingCommands(text, withOptions(PLAIN_SHELL, options ?? ""));
+    }
+    const shell = withOptions(PLAIN_SHELL, text.match(/^(SHELL|\.SHELLFLAGS)\b.*/gm)?.join(" ") ?? "");
     const scripts = path === "Makefile" ? recipeLines(text, words) : await scriptsNamed(view, path, words);
-    return scripts.flatMap((script) => failingCommands(script, PLAIN_SHELL));
+    return scripts.flatMap((script) => failingCommands(script, shell));
   }));
   return await withScripts(view, started.flat(), seen);
 }

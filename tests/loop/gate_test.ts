@@ -28,9 +28,27 @@ Deno.test("a pull request is judged by the policy of its base", async () => {
     [{ "pyproject.toml": '[tool.mutmut]\npaths = ["b"]\n' }, "T1 protected-set"],
     [{ "pyproject.toml": '[project]\nname = "a"\n[tool.mutmut]\npaths = ["a"]\n' }, "T1"],
     [{ ".devloop/config.json": "{" }, "T1 policy protected-set"],
+    [{ ".devloop/config.json": { testGlob: [] } }, "T1 policy protected-set"],
+    [{ ".devloop/config.json": { twin: { enable: true } } }, "T1 policy protected-set"],
+    [{ ".devloop/config.json": { $schema: "a", "//": "b", twin: { _comment: "c" } } }, "T1 protected-set"],
   ];
   for (const [files, expected] of rows) {
     assert.equal(await gate(repo, "feature", files), expected, Object.keys(files).join());
+  }
+});
+
+Deno.test("a guardian cannot be switched off in the unprotected script that runs it", async () => {
+  const repo = await loopRepo();
+  const [workflow] = repo.git("grep", "-l", "semgrep scan", ".github/workflows").split("\n");
+  const steps = "[{ run: bash -eo pipefail ci/scan.sh }]";
+  const scan = "semgrep scan --error --config .semgrep | tee log\necho done\n";
+  repo.commit({
+    [workflow]: `on: pull_request\njobs: { scan: { steps: ${steps} } }\n`,
+    "ci/scan.sh": scan,
+  });
+  assert.equal(await gate(repo, "feature", { "ci/scan.sh": `echo start\n${scan}` }), "T1");
+  for (const script of [null, "true\n", `exit 0\n${scan}`, scan.replace(" --error", "")]) {
+    assert.equal(await gate(repo, "feature", { "ci/scan.sh": script }), "T1 policy", `${script}`);
   }
 });
 

@@ -41,7 +41,19 @@ Deno.test("a CODEOWNERS line takes in the paths that git's ignore rules do, and 
 
 Deno.test("a command counts exactly when its failure fails the script in bash", async () => {
   const other = joined(
-    ["true", "set +e", "set -e", "set -o pipefail", "# guard", "echo 'a; guard'", "true | cat"],
+    [
+      "true",
+      "set +e",
+      "set -e",
+      "set -o pipefail",
+      "set -Eeuo pipefail",
+      "set -u +e",
+      "set +x -e",
+      "exit 0",
+      "# guard",
+      "echo 'a; guard'",
+      "true | cat",
+    ],
     "\n",
     2,
   );
@@ -57,6 +69,9 @@ Deno.test("a command counts exactly when its failure fails the script in bash", 
     ],
     ...["guard || true", "guard ||\n  /bin/true", "guard || exit 1", "guard | cat", "true | guard", "guard; true"],
     ...[
+      "guard || { echo no; }",
+      "guard || { echo no; exit 1; }",
+      "guard; echo $?",
       "guard && true",
       "true && guard",
       "if guard; then true; fi",

@@ -64,6 +64,72 @@ Deno.test("the base's productGlobs free a file that only looks like a test", asy
   ]);
 });
 
+Deno.test("productGlobs free no twin, spec or listed test", async () => {
+  const config = { productGlobs: ["app/**"], testGlobs: ["app/check/**"], specDir: ".", twin: { area: "app" } };
+  const repo = makeRepo({ ".devloop/config.json": config });
+  const frozen = ["app/check/a.ts", "app/sum/spec.md", "app/twin/model.ts"];
+  propose(repo, "feature", Object.fromEntries([...frozen, "app/test.ts"].map((path) => [path, "a();\n"])));
+  assert.deepEqual((await repo.cai("loop verify-unskip . main")).json.violations.map(({ file }) => file), frozen);
+});
+
+Deno.test("where a name leaves it open, a file that holds tests is frozen, and its tests are traced", async () => {
+  const gutted = [ACTIVE_TEXT, ACTIVE_TEXT.replace("sum(1, 2)", "3")];
+  const names = ["src/a-spec.js", "src/a_spec.ts", "pkg/spec/a.js", "src/sumSpec.js"];
+  const helper = (body) => `fn check(n: u8) { ${body} }\n#[test]\nfn adds() { check(3); }\n`;
+  await assertAllRefused({
+    ...Object.fromEntries(names.map((name) => [name, gutted])),
+    "src/sum_test.rs": [helper("assert_eq!(sum(1, 2), n);"), helper("")],
+    "sum_spec.py": ["def test_a():\n    assert f()\n", "def test_a():\n    pass\n"],
+    "app/sum_spec.exs": ["a", "b"],
+    "spec/fixtures/expected.md": ["a", "b"],
+  });
+  const rule = (body) => `pub struct Rule;\n${helper(body)}`;
+  assert.deepEqual(await violations({ "src/no_only_test.rs": [rule("a();"), rule("b();")] }), []);
+  assert.deepEqual(await violations({ "src/a-spec.js": [null, TEST_TEXT] }, "devloop/spec/sum"), []);
+  const repo = makeRepo({ [SPEC]: SPEC_TEXT, "src/a-spec.js": TEST_TEXT });
+  await repo.cai("loop unskip sum");
+  assert.equal(repo.read("src/a-spec.js"), ACTIVE_TEXT);
+});
+
+Deno.test("runner settings cannot come or go with their file, unless the whole package does", async () => {
+  const vite = 'export default { test: { include: ["checks/**"] } };';
+  const target = (feature) => `[[test]]\nname = "a"\nrequired-features = ["${feature}"]\n`;
+  const twice = (settings) => surefire("1", `${"<a/>".repeat(200)}</configuration><configuration>${settings}`);
+  const code = Object.fromEntries([..."abcd"].map((folder) => [`${folder}/main.c`, [folder, folder]]));
+  const changes = {
+    "a/pyproject.toml": [null, '[tool.pytest.ini_options]\naddopts = "--collect-only"\n'],
+    "b/deno.json": [null, '{"test":{"exclude":["sum.test.ts"]}}'],
+    "c/package.json": ['{"scripts":{"test":"vitest"}}', null],
+    "d/build.gradle.kts": [null, "tasks.test {\n  ignoreFailures = true\n}\n"],
+    "e/vite.config.ts": [vite, null],
+    "e/unused.ts": [null, vite],
+    "f/Cargo.toml": [target("std"), target("never")],
+    "g/pom.xml": [twice(""), twice("<skip>true</skip>")],
+    "gone/package.json": ['{"name":"gone","scripts":{"test":"ava --serial"}}', null],
+  };
+  const refused = Object.keys(changes).filter((path) => !/unused|gone/.test(path));
+  assert.deepEqual(await violations({ ...code, ...changes }), refused);
+});
+
+Deno.test("a spec branch may change the runner's part of a manifest, and nothing beside it", async () => {
+  const changes = {
+    "package.json": [{ scripts: { test: "a" } }, { scripts: { test: "b" }, jest: { roots: [] } }],
+    "pyproject.toml": ['[project]\nname = "a"\n', '[project]\nname = "a"\n[tool.pytest.ini_options]\nx = 1\n'],
+    "Cargo.toml": ["[lib]\n", '[lib]\n\n[[test]]\nname = "sum"\n'],
+    "a/package.json": [{ scripts: { test: "a" } }, { scripts: { test: "b", postinstall: "c" } }],
+    "b/Cargo.toml": ["[lib]\n", '[lib]\n[[test]]\nname = "sum"\n[dependencies]\na = "1"\n'],
+    "c/package.json": ["{", "{{"],
+    "notes.md": [ACTIVE_TEXT, null],
+    "lib/notes.ts": [null, ACTIVE_TEXT],
+  };
+  assert.deepEqual(await violations(changes, "devloop/spec/x"), [
+    "a/package.json",
+    "b/Cargo.toml",
+    "c/package.json",
+    "lib/notes.ts",
+  ]);
+});
+
 Deno.test("removing skip markers passes in five languages, also when a formatter rewraps the line", async () => {
   assert.deepEqual(
     await violations({

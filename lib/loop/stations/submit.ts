@@ -1,8 +1,9 @@
 // A station hands in its work here. It is checked against that station's remit before anything is pushed.
-import { type FileRole, roleFinder, specPathOf } from "../../guards/file_roles.ts";
+import { type FileRole, roleFinder, specPathOf, undecidedFinder } from "../../guards/file_roles.ts";
 import { judgeBranch } from "../../guards/gate.ts";
 import { pathsOf } from "../../guards/protected_set.ts";
 import { readExisting, treeView } from "../../guards/repo_view.ts";
+import { mayHoldRunnerSettings } from "../../guards/runner_settings.ts";
 import { traceSpecs } from "../../guards/trace.ts";
 import { CaiError } from "../../platform/errors.ts";
 import { git, maybeCommit } from "../../platform/git.ts";
@@ -85,9 +86,11 @@ async function strayChanges(
   if (!roles) return changed.length > 0 ? [] : [{ source: station, message: "nothing was changed" }];
   // What a merge of the default branch brought in is not the station's doing.
   const differing = new Set(pathsOf(await changedFiles(root, base, work)));
-  const roleOf = roleFinder(policy.config);
-  const isInlineTest = (path: string): boolean => station === "spec-to-tests" && path.endsWith(".rs");
-  return changed.filter((path) => differing.has(path) && !roles.includes(roleOf(path)) && !isInlineTest(path))
+  const [roleOf, isUndecided] = [roleFinder(policy.config), undecidedFinder(policy.config)];
+  // The unskip guard judges these by what they hold.
+  const mayBeTest = (path: string): boolean =>
+    station === "spec-to-tests" && (path.endsWith(".rs") || isUndecided(path) || mayHoldRunnerSettings(path));
+  return changed.filter((path) => differing.has(path) && !roles.includes(roleOf(path)) && !mayBeTest(path))
     .map((file) => ({ source: station, file, message: `this station changes only ${roles.join(" and ")} files` }));
 }
 

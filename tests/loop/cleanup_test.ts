@@ -50,6 +50,49 @@ Deno.test("cleanup deletes merged loop branches, however they were merged, and l
   assert.equal(repo.git("branch", "--list", "devloop/squashed", "devloop/merged"), "");
 });
 
+Deno.test("cleanup keeps work that only resembles what was merged", async () => {
+  const repo = makeRepo({ "a.py": "if a:\n  b()\n", "flag": "off\n", "gone": "1\n" });
+  repo.commit({ flag: "on\n" });
+  repo.commit({ flag: "off\n" });
+  repo.commit({ flag: "on\n" });
+  propose(repo, "devloop/indented", { "a.py": "if a:\n  b()\n  c()\n" });
+  propose(repo, "devloop/revert", { flag: "off\n" });
+  propose(repo, "devloop/conflict", { gone: null });
+  propose(repo, "devloop/undone", { tried: "1\n" });
+  repo.commit({ tried: null });
+  propose(repo, "devloop/continued", { more: "1\n" });
+  repo.git("branch", "devloop/squashed");
+  repo.commit({ more: "1\n2\n" });
+  repo.git("checkout", "-q", "--orphan", "devloop/alone");
+  repo.commit();
+  repo.git("branch", "devloop/old", "main~3");
+  propose(repo, "devloop/forwarded", { forwarded: "1\n" });
+  repo.git("checkout", "-q", "main");
+  repo.git("merge", "-q", "--ff-only", "devloop/forwarded");
+  repo.commit({ "a.py": "if a:\n  b()\nc()\n" });
+  repo.commit({ more: "1\n" });
+  repo.commit({ more: "3\n", gone: "2\n" });
+  repo.git("checkout", "-q", "devloop/old");
+  repo.commit({ old: "1\n" });
+  repo.git("checkout", "-q", "main");
+  const { results } = (await repo.cai("loop cleanup --apply")).json;
+  assert.deepEqual(results, ["forwarded", "squashed"].map((name) => ({ name: `devloop/${name}`, status: "deleted" })));
+});
+
+Deno.test("cleanup finds squashes onto a file that had changed, also after later edits", async () => {
+  const text = (first, last) => `${first}\n${"same\n".repeat(9)}${last}\n`;
+  const repo = makeRepo({ a: text(1, 1), b: text(1, 1) });
+  propose(repo, "devloop/a", { a: text(1, 2) });
+  propose(repo, "devloop/b", { b: text(1, 2) });
+  propose(repo, "devloop/a-rival", { a: text(1, 4) });
+  repo.git("checkout", "-q", "main");
+  for (const files of [{ a: text(2, 1), b: text(2, 1) }, { a: text(2, 2) }, { a: text(2, 3), b: text(2, 2) }]) {
+    repo.commit(files);
+  }
+  const { plan } = (await repo.cai("loop cleanup")).json;
+  assert.deepEqual(plan.delete.map(({ name }) => name), ["devloop/a", "devloop/b"]);
+});
+
 Deno.test("cleanup outside a repository is an error", async () => {
   const { code, json } = await new Repo().cai("loop cleanup");
   assert.deepEqual([code, json.ok], [1, false]);

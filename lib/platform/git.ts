@@ -3,6 +3,8 @@ import { CaiError } from "./errors.ts";
 
 /** Reading must not refresh the user's index, fetch a missing object or ask for a password. */
 const QUIET_GIT = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0" };
+/** Older versions of git do not know GIT_NO_LAZY_FETCH. */
+const NO_TRANSPORT = { GIT_ALLOW_PROTOCOL: "none" };
 
 /**
  * Whether git listed something of cai's own: its state, which an earlier tool may have committed and a first run has
@@ -13,7 +15,8 @@ export function isCaiState(path: string): boolean {
 }
 
 function run(cwd: string, args: readonly string[], options?: CaptureOptions): Promise<Deno.CommandOutput | undefined> {
-  return capture("git", args, cwd, { ...options, env: { ...QUIET_GIT, ...options?.env } });
+  const env = { ...QUIET_GIT, ...args[0] === "fetch" ? {} : NO_TRANSPORT, ...options?.env };
+  return capture("git", args, cwd, { ...options, env });
 }
 
 async function gitBytes(cwd: string, args: readonly string[], options?: CaptureOptions): Promise<Uint8Array> {
@@ -22,10 +25,12 @@ async function gitBytes(cwd: string, args: readonly string[], options?: CaptureO
   if (output.success) return output.stdout;
   const subcommand = args.find((word) => /^[a-z-]+$/.test(word) && word !== "-c");
   const said = new TextDecoder().decode(output.stderr).trim();
-  if (!/lazy fetching|promisor/.test(said)) throw new CaiError(`git ${subcommand} failed: ${said}`);
+  if (!/lazy fetching|promisor|transport .* not allowed/.test(said)) {
+    throw new CaiError(`git ${subcommand} failed: ${said}`);
+  }
   throw new CaiError(
     "This partial clone lacks earlier files, and cai never fetches",
-    "Get them with git fetch --refetch --no-filter, or clone without --filter.",
+    "Get them with git fetch --refetch --no-filter, from git 2.36 on. Or clone without --filter.",
   );
 }
 

@@ -85,7 +85,7 @@ async function log(root: string, revisions: string[], count: number): Promise<Co
 
 /** On a pipe git would stall until cai has time to read, so it writes to a file while the documents are parsed. */
 async function runAside(root: string, args: string[]): Promise<string | undefined> {
-  const name = `git-log-${Deno.pid}-${++logsStarted}`;
+  const name = `git-log-${Deno.pid}-${++logsStarted}.cai-tmp`;
   try {
     const output = await maybeGit(root, [...LOG, `--output=${prepareCachePath(root, name)}`, ...args]);
     const text = readText(root, `${CACHE_FOLDER}/${name}`, Infinity);

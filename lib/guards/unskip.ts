@@ -44,8 +44,9 @@ export function needsText(path: string): boolean {
 
 export async function verifyUnskip(diff: BranchDiff): Promise<UnskipVerdict> {
   const [roleByName, isUndecided] = [roleFinder(diff.config), undecidedFinder(diff.config)];
+  const isCode = (path: string): boolean => roleByName(path) === "product" && !path.endsWith(".md");
   const hasCode = async (view: RepoView, folder: string): Promise<boolean> =>
-    folder === "." || (await view.files()).some((path) => isUnder(folder, path) && roleByName(path) === "product");
+    folder === "." || (await view.files()).some((path) => isUnder(folder, path) && isCode(path));
   // A manifest comes and goes with its package, whose tests are judged as files.
   const movesWithPackage = async ({ oldPath, newPath }: FileChange): Promise<boolean> =>
     oldPath !== newPath &&

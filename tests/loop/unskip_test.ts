@@ -139,6 +139,7 @@ Deno.test("removing skip markers passes in five languages, also when a formatter
       "src/column-spec.ts": ["a", "b"],
       "src/lint/use_regexp_test.rs": ["fn a() {}", "fn b() {}"],
       "specs/a/plan.md": ["a", "b"],
+      "new/README.md": ["a", "a"],
       "new/package.json": [null, '{"scripts":{"test":"new"}}'],
       "Cargo.toml": ['[dependencies]\na = "1"\n', '[dependencies]\na = "2"\n'],
       "pom.xml": [surefire("1", ""), surefire("2", "")],

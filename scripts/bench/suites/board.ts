@@ -118,11 +118,11 @@ async function processRows(ground: Ground): Promise<Row[]> {
     await git("clean -fdq");
     ground.fillLogs();
   };
-  const stopAfter = (name: string, file: string): Job => ({
+  const stopAfter = (name: string, file: () => string): Job => ({
     ...hook(name, "Stop"),
     async prepare(): Promise<void> {
       await runJob(hook("prompt", "UserPromptSubmit", { prompt: TASK }));
-      Deno.writeTextFileSync(`${cwd}/${file}`, `// ${crypto.randomUUID()}\n`, { append: true });
+      Deno.writeTextFileSync(`${cwd}/${file()}`, `// ${crypto.randomUUID()}\n`, { append: true });
       await pause(SETTLE_MS);
     },
   });
@@ -135,7 +135,8 @@ async function processRows(ground: Ground): Promise<Row[]> {
     hook("stop, unchanged", "Stop"),
     ...COMMAND_CASES.filter(({ after }) => !after).map(({ line, stdin }) => command(line, stdin)),
   ], WARM_ROUNDS);
-  for (const job of [stopAfter("stop after an edit", edited), stopAfter("stop after a new file", "new.ts")]) {
+  const newFile = (): string => `${crypto.randomUUID()}.ts`;
+  for (const job of [stopAfter("stop after an edit", () => edited), stopAfter("stop after a new file", newFile)]) {
     rows.push(...await timeTogether(ground, [job], WARM_ROUNDS));
     await restore();
   }

@@ -23,9 +23,21 @@ export interface WorkTreeStatus {
 /** How many space-separated fields stand before the path, by the record's first letter. */
 const FIELDS_BEFORE_PATH: Record<string, number> = { "1": 8, u: 10, "?": 1 };
 
+interface StatusOptions {
+  env?: Record<string, string>;
+  /** git's own, as `name=value`. */
+  settings?: readonly string[];
+  /** Leave out what is uncommitted inside submodules. */
+  staysOutside?: boolean;
+}
+
 /** HEAD and the uncommitted paths from one git process; `undefined` outside a repository. */
-export async function readStatus(root: string): Promise<WorkTreeStatus | undefined> {
+export async function readStatus(
+  root: string,
+  { env, settings = [], staysOutside }: StatusOptions = {},
+): Promise<WorkTreeStatus | undefined> {
   const output = await maybeGit(root, [
+    ...settings.flatMap((setting) => ["-c", setting]),
     "status",
     "--porcelain=v2",
     "-z",
@@ -33,8 +45,8 @@ export async function readStatus(root: string): Promise<WorkTreeStatus | undefin
     "--no-ahead-behind",
     "--no-renames",
     "--untracked-files=all",
-    "--ignore-submodules=none",
-  ]);
+    `--ignore-submodules=${staysOutside ? "dirty" : "none"}`,
+  ], { env });
   if (output === undefined) return undefined;
   const status: WorkTreeStatus = { dirty: [] };
   for (const record of splitNul(output)) {

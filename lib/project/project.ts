@@ -1,6 +1,7 @@
 import { readText, walkFiles } from "../platform/files.ts";
 import { isCaiState, maybeGit, splitNul } from "../platform/git.ts";
-import { readStatus, type WorkTreeStatus } from "../platform/git_status.ts";
+import type { WorkTreeStatus } from "../platform/git_status.ts";
+import { currentStatus } from "./status.ts";
 
 /** Left out where there is no git to say what is ignored. */
 const INSTALLED_FOLDERS = new Set([".git", ".cache", ".venv", "__pycache__", "node_modules", "target", "venv"]);
@@ -21,7 +22,7 @@ export function openProject(root: string): Project {
   let status: Promise<WorkTreeStatus | undefined> | undefined;
   let files: Promise<string[]> | undefined;
   const texts = new Map<string, string | undefined>();
-  const statusOnce: Project["status"] = () => (status ??= readStatus(root));
+  const statusOnce: Project["status"] = () => (status ??= currentStatus(root));
   return {
     root,
     status: statusOnce,

@@ -1,7 +1,7 @@
 // Runs the planned steps on the work tree and compares their failures with the baselines.
 import { changedFiles } from "../platform/git_changes.ts";
-import { readStatus } from "../platform/git_status.ts";
 import { snapshotEnvironment, takeSnapshot } from "../project/snapshot.ts";
+import { currentStatus } from "../project/status.ts";
 import { editsSince } from "./baseline/edits.ts";
 import { type Baseline, measureBaselines } from "./baseline/measure.ts";
 import { noteUnreached } from "./baseline/unreached.ts";
@@ -136,7 +136,7 @@ async function storeRuns(
   { snapshot, runner: { root } }: Scene,
 ): Promise<string[]> {
   const fresh = [...runs].filter(([, { cached }]) => !cached);
-  const status = snapshot && fresh.length > 0 ? await readStatus(root) : undefined;
+  const status = snapshot && fresh.length > 0 ? await currentStatus(root) : undefined;
   if (!snapshot || !status) return [];
   const after = await takeSnapshot(root, status);
   if (after.id !== snapshot.id) {

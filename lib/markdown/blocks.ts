@@ -1,3 +1,4 @@
+import { CaiError } from "../platform/errors.ts";
 import { type Env, MAX_LEVEL, parser, type Token, tooDeep } from "./parser.ts";
 
 /** A leaf of the document: lists and quotes are flattened into the blocks they hold. */
@@ -39,11 +40,25 @@ interface Container {
 const CONTAINER = /^(?:bullet_list|ordered_list|list_item|blockquote|table)_/;
 const CHECKBOX = /^\[[ xX]\] +/;
 
+/** Each quote looks ahead to the next blank line, so this allows about 1,000 quotes with no blank line between them. */
+const MAX_LOOKS_AHEAD = 500_000;
+
+// The parser asks this rule about each unquoted line that a quote may run on into.
+parser.block.ruler.push("look_ahead", ({ env }, _line, _end, isAsked) => {
+  if (isAsked) (env.onLookAhead as () => void)();
+  return false;
+}, { alt: ["blockquote"] });
+
 /** The blocks of `source`, which has LF line endings and starts on `firstLine` of `file`. */
 export function blocksOf(source: string, firstLine: number, file: string): Block[] {
   const tokens: Token[] = [];
   const references: NonNullable<Env["references"]> = Object.create(null);
-  parser.block.parse(source, parser, { references }, tokens);
+  let looks = 0;
+  const onLookAhead = (): void => {
+    if (++looks <= MAX_LOOKS_AHEAD) return;
+    throw new CaiError(`${file} has too many quotes in a row`, "Put a blank line after each quote.");
+  };
+  parser.block.parse(source, parser, { references, onLookAhead }, tokens);
   const blocks: Block[] = [];
   const open: Container[] = [{ start: 0 }];
   let header: string[] | undefined;

@@ -86,6 +86,10 @@ Deno.test("the deepest list within the limit loses no item", () => {
   assert.equal(parseMarkdown(items.join("\n"), "x.md").sections[0].blocks.length, 200);
 });
 
+Deno.test("the most quotes in a row within the limit lose no line", () => {
+  assert.equal(parseMarkdown("> ---\na\n".repeat(999), "x.md").sections[0].blocks.length, 999);
+});
+
 Deno.test("frontmatter is read as hosts read it, also where it is not YAML", () => {
   assert.deepEqual(parseFrontmatter("description: Use when: x\nglobs: *.ts, src/**/*.{a,b}").globs, [
     "*.ts",

@@ -30,6 +30,7 @@ const DOCUMENTS = [
   ["security.md", "16 MiB", "x".repeat(17 * 2 ** 20), /CLAUDE\.md has \d+ bytes; the limit is 16777216/],
   ["drift.md", "2 million characters", "word ".repeat(400_001), /CLAUDE\.md.* 2,?000,?000/],
   ["drift.md", "100 levels of nesting", `${"> ".repeat(50_000)}x\n`, /CLAUDE\.md.* nest/],
+  ["drift.md", "1,000 quotes", "> # a\nb\n".repeat(200_000), /CLAUDE\.md has too many quotes in a row/],
   ["drift.md", "10,000 mentions", "`src/a.txt`\n\n".repeat(10_001), /CLAUDE\.md names more than 10000/],
 ];
 

@@ -1,11 +1,10 @@
 // What a server has worked out, for as long as it holds. Starting git takes longer than a whole query, so it looks at
 // file stamps: those of what was read, and those of all folders, which change when a file comes or goes.
-import { maybeGit, splitNul } from "../platform/git.ts";
 import { ancestorsOf } from "../platform/paths.ts";
 import { isThere, type Stamps, stampsHold, takeStamps } from "../platform/stamps.ts";
+import { foldersOf } from "../project/folders.ts";
 import { withPlacesBehind } from "../project/places_behind.ts";
 import { openProject, type Project } from "../project/project.ts";
-import { CACHE_FOLDER } from "../state/cache.ts";
 
 /** A change inside a source file shows in none of the stamps, and may remove a symbol that a document names. */
 const MAX_AGE_MS = 30_000;
@@ -68,16 +67,10 @@ function keep(project: Project, work: Work<unknown>): Kept {
   };
 }
 
-async function stampFolders({ project: { root, files }, started }: Era): NonNullable<Era["folders"]> {
-  // Only this list has the folders that are still empty.
-  const untracked = await maybeGit(root, ["ls-files", "-z", "--others", "--directory", "--exclude-standard"]);
+async function stampFolders({ project, started }: Era): NonNullable<Era["folders"]> {
   // Every commit, checkout and merge creates a lock file in .git, which changes that folder's stamp.
-  const paths = new Set([".git", "."]);
-  for (let path of [...await files(), ...splitNul(untracked ?? "")]) {
-    while (path.includes("/") && !paths.has(path = path.slice(0, path.lastIndexOf("/")))) paths.add(path);
-  }
-  paths.delete(CACHE_FOLDER);
+  const paths = new Set([".git", ...await foldersOf(project)]);
   // An edit to these changes the list of files, and no folder.
-  const ignoreFiles = [".git/info/exclude", ...(await files()).filter((path) => path.endsWith(".gitignore"))];
-  return { paths, stamps: takeStamps(root, [...paths, ...ignoreFiles], started) };
+  const ignoreFiles = [".git/info/exclude", ...(await project.files()).filter((path) => path.endsWith(".gitignore"))];
+  return { paths, stamps: takeStamps(project.root, [...paths, ...ignoreFiles], started) };
 }

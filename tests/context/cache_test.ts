@@ -98,6 +98,12 @@ const HIDDEN_CHANGES = {
     files: { ".gitignore": ".claude/\n", ".claude/rules/web/old.md": "Be brief.\n" },
     change: { ".claude/rules/web/new.md": NEWS },
   },
+  "a new document deep in folders that were empty": {
+    files: { ".gitignore": "node_modules/\n" },
+    folders: ["new/node_modules/x", "new/deep/er"],
+    change: { "new/deep/er/AGENTS.md": NEWS, "new/deep/er/pay.ts": "" },
+    edited: "new/deep/er/pay.ts",
+  },
   "an edit to .gitignore": {
     files: { ".gitignore": "src/AGENTS.md\n", "src/AGENTS.md": NEWS },
     change: { ".gitignore": "dist/\n" },
@@ -108,17 +114,20 @@ const HIDDEN_CHANGES = {
   },
 };
 
-for (const [name, { files, links = {}, change }] of Object.entries(HIDDEN_CHANGES)) {
+for (
+  const [name, { files, links = {}, folders = [], change, edited = "src/pay.ts" }] of Object.entries(HIDDEN_CHANGES)
+) {
   Deno.test(`the check, the edit hook and a running server see ${name}`, async () => {
     const repo = makeRepo({ "AGENTS.md": "Be kind.\n", "src/pay.ts": "", ...files });
     for (const [link, target] of Object.entries(links)) Deno.symlinkSync(target, repo.path(link));
+    for (const folder of folders) Deno.mkdirSync(repo.path(folder), { recursive: true });
     repo.commit();
     await settle();
     await withServer(repo, async ({ ask }) => {
       const seenBy = async (session_id) => ({
         server: (await ask("cai_search", { query: "feed" })).includes("Feed them"),
         check: (await repo.cai("check --verbose")).stdout.includes("gone.md"),
-        hook: (await edit(repo, "src/pay.ts", { session_id })).includes("Feed them"),
+        hook: (await edit(repo, edited, { session_id })).includes("Feed them"),
       });
       // The first round makes the cache folder, which is itself a change.
       for (const session of ["first", "second"]) {

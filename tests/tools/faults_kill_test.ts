@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { RECORDING_SWITCH } from "../../lib/learn/recording.ts";
 import { walkFiles } from "../../lib/platform/files.ts";
 import { projectRepo } from "../faults/support.ts";
 import { SPEC, SPEC_TEXT, TEST_TEXT } from "../loop/support.ts";
@@ -94,6 +95,28 @@ for (const [seed, [words, ...preparations]] of WRITERS.entries()) {
     assert(kills > 1, "cai was hardly ever killed");
   });
 }
+
+Deno.test("cai learn disable and forget, when killed, leave nothing half recorded and finish the next time", async () => {
+  const repo = projectRepo();
+  for (const words of [ENABLE, CORRECT, CORRECT, ["learn", "review"]]) {
+    await repo.cai(words, { stdin: { prompt: "never use zebras" } });
+  }
+  const holdsWords = ({ root }) =>
+    [...walkFiles(root, ".cai")].some((file) => Deno.readTextFileSync(`${root}/${file}`).includes("zebra"));
+  assert(holdsWords(repo));
+  for (const [name, keepsWords] of [["disable", true], ["forget", false]]) {
+    const args = ["learn", name];
+    const moments = await momentsOf(await copyOf(repo), args);
+    assert(moments.length > 0);
+    for (const moment of moments) {
+      const copy = await copyOf(repo);
+      assert(await killedAt(moment, copy, args), moment.line);
+      assert.equal((await copy.cai(args)).code, 0, moment.line);
+      assert.deepEqual([holdsWords(copy), copy.exists(RECORDING_SWITCH)], [keepsWords, false], moment.line);
+      assert.deepEqual(userFiles(copy), userFiles(repo), moment.line);
+    }
+  }
+});
 
 Deno.test("a stop that is killed is judged rightly the next time", async () => {
   const repo = (await startSession(projectRepo())).write({ "src/b.txt": "BAD\n" });

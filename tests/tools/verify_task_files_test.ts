@@ -83,15 +83,50 @@ Deno.test("make: a symbol that no longer links blocks", async () => {
   assert.match((await blockedFor(repo.write({ "old.c": "int renamed;\n" }))).join(), /undefined reference to .old/);
 });
 
-Deno.test("make: objects that are lying there hide neither a broken header nor a deleted source", async () => {
-  const files = { ...C_PROJECT, "old.h": "int old(void);\n", "main.c": '#include "old.h"\nint main() { old(); }\n' };
-  for (
-    const [change, error] of [[{ "old.h": "int old(int);\n" }, /too few arg/], [{ "old.c": null }, /undefined ref/]]
-  ) {
-    const repo = makeRepo(files);
-    assert.equal((await start("make", [], { cwd: repo.root }).done).code, 0);
-    assert.match((await blockedFor(repo.write(change))).join(), error);
-  }
+const C_SOURCES = {
+  "old.c": "int old(void) { return 1; }\n",
+  "x.c": "int x;\n",
+  "old.h": "int old(void);\n",
+  "all.h": '#include "old.h"\n',
+  "main.c": '#include "all.h"\nint main() { old(); }\n',
+};
+const within = (folder, files) =>
+  Object.fromEntries(Object.entries(files).map(([name, text]) => [folder + name, text]));
+
+for (
+  const [layout, folder, Makefile] of [
+    ["objects by wildcard", "", C_PROJECT.Makefile],
+    ["listed objects in a folder", "src/", "app: main.o old.o\n\t$(CC) -o $@ $^\n"],
+    ["one object among sources", "", "app: $(wildcard main.c old.c) x.o\n\t$(CC) -o $@ $^\n"],
+    ["no objects", "", "app: $(wildcard *.c)\n\t$(CC) -o $@ $^\n"],
+  ]
+) {
+  Deno.test(`make, ${layout}: an earlier build hides neither a broken header nor a deleted source`, async () => {
+    const top = { ".gitignore": C_PROJECT[".gitignore"], "Makefile": "all:\n\t$(MAKE) -C src\n" };
+    for (
+      const [change, error] of [
+        [{ "old.h": "int old(int);\n" }, /too few arg/],
+        [{ "old.h": null }, /old\.h/],
+        [{ "old.c": null }, /undefined ref|No rule to make target .old\.o/],
+      ]
+    ) {
+      const repo = makeRepo({ ...top, ...within(folder, { ...C_SOURCES, Makefile }) });
+      assert.equal((await start("make", [], { cwd: repo.root }).done).code, 0);
+      assert.match((await blockedFor(repo.write(within(folder, change)))).join(), error);
+    }
+  });
+}
+
+Deno.test("make: only the objects that a changed header concerns are compiled again, and only once", async () => {
+  const repo = makeRepo({ ...C_PROJECT, ...C_SOURCES });
+  assert.equal((await start("make", [], { cwd: repo.root }).done).code, 0);
+  const times = () => ["main.o", "old.o"].map((file) => Deno.statSync(repo.path(file)).mtime.getTime());
+  const before = times();
+  await assertStops(repo.write({ "old.h": "int old(void), other(void);\n" }));
+  const after = times();
+  assert(after[0] > before[0] && after[1] === before[1]);
+  await assertStops(repo.write({ "a.c": "int a;\n" }));
+  assert.deepEqual(times(), after);
 });
 
 Deno.test("make: a header that is not installed keeps the compiler from the code, which is no pass", async () => {

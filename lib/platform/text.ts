@@ -35,3 +35,8 @@ export function shorten(text: string, max: number): string {
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
+
+/** Equal for texts that differ only in letter case or Unicode form. */
+export function foldCase(text: string): string {
+  return (/[^ -~]/.test(text) ? text.normalize() : text).toLowerCase();
+}

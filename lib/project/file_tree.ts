@@ -1,4 +1,5 @@
 import { globMatcher } from "../platform/glob.ts";
+import { foldCase } from "../platform/text.ts";
 
 /** A list of files, indexed for the ways in which documents name them. Folders are those that hold a file. */
 export class FileTree {
@@ -62,7 +63,7 @@ export class FileTree {
 
   /** The paths that differ from `path` at most in letter case or Unicode form. */
   spelledLike(path: string): string[] {
-    return this.namedLike(path).filter((other) => fold(other) === fold(path));
+    return this.namedLike(path).filter((other) => foldCase(other) === foldCase(path));
   }
 
   /** The paths whose last segments are `tail`. */
@@ -103,9 +104,5 @@ export class FileTree {
 }
 
 function foldedName(path: string): string {
-  return fold(path.slice(path.lastIndexOf("/") + 1));
-}
-
-function fold(text: string): string {
-  return (/[^ -~]/.test(text) ? text.normalize() : text).toLowerCase();
+  return foldCase(path.slice(path.lastIndexOf("/") + 1));
 }

@@ -4,9 +4,10 @@ import type { DriftIssue } from "../drift/issue.ts";
 import type { DriftChange } from "../drift/new_drift.ts";
 import { brokenRules } from "../learn/enforce.ts";
 import { CaiError, describeError } from "../platform/errors.ts";
+import type { ChangedFile } from "../platform/git_changes.ts";
 import { isDeclaringFile } from "../project/declaring_files.ts";
 import type { Project } from "../project/project.ts";
-import { type Base, inEvery } from "./baseline/base.ts";
+import { type Base, inEvery, isNewSource } from "./baseline/base.ts";
 import { selectSteps, type StepSelection } from "./check_steps.ts";
 import { labelled } from "./judge.ts";
 import { type Diagnostic, formatDiagnostic } from "./output/diagnostic.ts";
@@ -60,16 +61,21 @@ async function driftAgainst(project: Project, base: Base | undefined): Promise<D
 }
 
 /** Documents make claims about which files exist and what manifests say. An edit inside source code touches neither. */
-function mayCauseDrift({ changed, unrecorded }: Base): boolean {
-  return unrecorded.length > 0 ||
-    changed.some(({ oldPath, newPath }) => oldPath !== newPath || isDeclaringFile(newPath!));
+async function causesNoDrift(project: Project, { changed, unrecorded }: Base): Promise<boolean> {
+  const { true: added = [], false: others = [] } = Object.groupBy(changed, (file) => `${isNewSource(file)}` as const);
+  const isEdit = ({ oldPath, newPath }: ChangedFile): boolean => oldPath === newPath && !isDeclaringFile(newPath!);
+  if (unrecorded.length > 0 || !others.every(isEdit)) return false;
+  if (added.length === 0) return true;
+  return await (await import("../drift/unnamed.ts")).areUnnamed(project, added.map(({ newPath }) => newPath!));
 }
 
-async function isUnaffected({ plan, bases, cleanStates }: Scene, selection: StepSelection): Promise<boolean> {
+async function isUnaffected({ project, plan, bases, cleanStates }: Scene, selection: StepSelection): Promise<boolean> {
   // Where there is no other step, only this one can tell whether anything is checked at all.
   const isAlone = plan.packages.length === 0 && selectSteps(plan, selection).every(({ skipped }) => skipped);
   if (bases.length === 0 || isAlone) return false;
-  return !bases.every(mayCauseDrift) || !(await cleanStates()).every(mayCauseDrift);
+  for (const base of bases) if (await causesNoDrift(project, base)) return true;
+  const cleanAt = (await cleanStates())[bases.length];
+  return cleanAt !== undefined && await causesNoDrift(project, cleanAt);
 }
 
 export function checkDocuments(scene: Scene, options: StepSelection & { skipDrift?: boolean }): Promise<StepReport> {

@@ -5,6 +5,7 @@ import { isAbsolute, join } from "../platform/paths.ts";
 import type { FileView } from "../project/ecosystems/ecosystem.ts";
 import { type Package, readPackages } from "../project/packages.ts";
 import { type Config, configFrom, PHASES } from "../state/config.ts";
+import { isOfKind, type Sought } from "./sought.ts";
 import { deno } from "./stacks/deno.ts";
 import { go } from "./stacks/go.ts";
 import { gradle, maven } from "./stacks/jvm.ts";
@@ -29,10 +30,23 @@ export interface Plan {
   settings: Config["verify"];
 }
 
-/** Every step that the files in `view` call for. `root` is where tools are installed. */
-export function planSteps(root: string, view: FileView, onDisk = (path: string): boolean => exists(root, path)): Plan {
+/** Every step that the files in `view` call for. `root` is where tools are installed. It fills `sought`. */
+export function planSteps(
+  root: string,
+  view: FileView,
+  onDisk = (path: string): boolean => exists(root, path),
+  sought: Sought = { paths: [], kinds: [] },
+): Plan {
   const listed = new Set(view.files);
-  const ground: Ground = { view, has: (path) => listed.has(path), onDisk };
+  const ground: Ground = {
+    view,
+    has: (path) => (sought.paths.push(path), listed.has(path)),
+    hasAny(folder, { source }): boolean {
+      sought.kinds.push([folder, source]);
+      return view.files.some(isOfKind([folder, source]));
+    },
+    onDisk,
+  };
   const all = readPackages(view);
   const isProduct = (found: Package): boolean =>
     found.workspace ? isProduct(found.workspace) : !SIDE_FOLDER.test(found.manifest);

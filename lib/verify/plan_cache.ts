@@ -1,25 +1,29 @@
-// A plan holds while the same files exist and those that it was made from are unchanged. Most stops then need neither
-// the list of files nor the code that plans.
+// A plan holds while the files that it was made from are unchanged, and none comes or goes but sources that it did not
+// look for. Most stops then need neither the list of files nor the code that plans.
 import { entryInfo, exists, hasSettled, stampOf } from "../platform/files.ts";
 import type { FileView } from "../project/ecosystems/ecosystem.ts";
 import type { Package } from "../project/packages.ts";
 import { readState, writeCache } from "../state/cache.ts";
-import { type Base, withFormerFiles } from "./baseline/base.ts";
+import { type Base, isNewSource, withFormerFiles } from "./baseline/base.ts";
 import type { Plan } from "./plan.ts";
+import { answerFrom, type Sought, stillOpen } from "./sought.ts";
 
 export type PackageOutline = Pick<Package, "ecosystem" | "dir" | "name" | "dependencies">;
 export type GatePlan = Omit<Plan, "packages"> & { packages: PackageOutline[] };
 
 interface Entry {
-  /** Names the planner and the set of files. */
+  /** Names the planner and the set of files, new sources aside. */
   key: string;
+  sought: Sought;
+  /** What the new sources had of that. */
+  answer: string;
   read: [path: string, version: string][];
   onDisk: [path: string, isThere: boolean][];
   plan: GatePlan;
 }
 
 const CACHE = "plans.state";
-const VERSION = 1;
+const VERSION = 2;
 /** The work tree's and the anchor's, for two sessions. */
 const MAX_ENTRIES = 4;
 
@@ -39,9 +43,10 @@ export class Plans {
   /** Only a base tells whether files have come or gone. */
   async present(base: Base | undefined): Promise<GatePlan> {
     if (!base) return (await loadPlanner()).planSteps(this.root, await this.view());
-    const moves = base.changed.filter(({ oldPath, newPath }) => oldPath !== newPath);
+    const moves = base.changed.filter((file) => file.oldPath !== file.newPath && !isNewSource(file));
+    const added = base.changed.filter(isNewSource).map(({ newPath }) => newPath!);
     const listing = [base.snapshot.tree, ...moves.map(({ oldPath, newPath }) => [oldPath, newPath])];
-    return await this.#recall(listing, new Map(), async (plan) => plan(await this.view()));
+    return await this.#recall(listing, added, new Map(), async (plan) => plan(await this.view()));
   }
 
   at(base: Base): Promise<GatePlan> {
@@ -52,7 +57,7 @@ export class Plans {
       ]);
       const make = async (plan: (view: FileView) => Plan): Promise<Plan> =>
         withFormerFiles(base, await this.view(), plan);
-      this.#former.set(base, this.#recall([base.snapshot.tree], blobs, make));
+      this.#former.set(base, this.#recall([base.snapshot.tree], [], blobs, make));
     }
     return this.#former.get(base)!;
   }
@@ -60,6 +65,7 @@ export class Plans {
   /** `blobs` has the files that are read from git and not from disk, or were not there yet. */
   async #recall(
     listing: unknown,
+    added: readonly string[],
     blobs: ReadonlyMap<string | undefined, string | undefined>,
     make: (plan: (view: FileView) => Plan) => Promise<Plan>,
   ): Promise<GatePlan> {
@@ -67,7 +73,8 @@ export class Plans {
     const key = JSON.stringify([import.meta.url, String(loadPlanner), listing]);
     const versionOf = (path: string): string => blobs.get(path) ?? stampOf(entryInfo(root, path));
     const known = this.#entries.find((entry) =>
-      entry.key === key && entry.read.every(([path, version]) => versionOf(path) === version) &&
+      entry.key === key && entry.answer === answerFrom(added, entry.sought) &&
+      entry.read.every(([path, version]) => versionOf(path) === version) &&
       entry.onDisk.every(([path, isThere]) => exists(root, path) === isThere)
     );
     if (known) return known.plan;
@@ -86,7 +93,13 @@ export class Plans {
       }
     };
     const isOnDisk = (path: string): boolean => onDisk.get(path) ?? onDisk.set(path, exists(root, path)).get(path)!;
-    const { packages, ...rest } = await make((view) => planSteps(root, { ...view, read: noting(view) }, isOnDisk));
+    const isAdded = new Set(added);
+    let sought: Sought = { paths: [], kinds: [] };
+    const { packages, ...rest } = await make((view) => {
+      const made = planSteps(root, { ...view, read: noting(view) }, isOnDisk, sought);
+      sought = stillOpen(sought, view.files.filter((file) => !isAdded.has(file)));
+      return made;
+    });
     const outlines = packages.map(({ ecosystem, dir, name, dependencies }) => ({ ecosystem, dir, name, dependencies }));
     const plan = { ...rest, packages: outlines };
     // A link's stamp says nothing about what it leads to.
@@ -95,6 +108,8 @@ export class Plans {
     if (isRepeatable && [...read].every((path) => isSteady(entryInfo(root, path)))) {
       const entry: Entry = {
         key,
+        sought,
+        answer: answerFrom(added, sought),
         read: Array.from(read, (path) => [path, versionOf(path)]),
         onDisk: [...onDisk],
         plan,

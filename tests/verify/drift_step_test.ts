@@ -34,6 +34,24 @@ Deno.test("after a clean stop, an edit of a document or a manifest is still chec
   assert.match((await blockedFor(repo))[0], /^AGENTS\.md:7: /);
 });
 
+Deno.test("a new source file is checked for drift only if a document has its name or its new folder's", async () => {
+  const driftAfter = async (file) => {
+    const repo = checkedRepo({
+      "CLAUDE.md": "Code is in `src/`. See @notes.md\n",
+      "notes.md": "See `src/Pay.ts`, `src/Utils/` and [it](src/Caf%C3%A9.ts).\n",
+    });
+    await stop((await startSession(repo)).write({ [file]: "" }));
+    const { steps } = JSON.parse(repo.read(".cai/.cache/events.jsonl").trim().split("\n").at(-1));
+    return steps.some(({ name }) => name === "drift");
+  };
+  assert.deepEqual(
+    await Promise.all(
+      ["src/pay.ts", "src/utils/x.ts", "lib/Pay.ts", "src/café.ts", "src/new/other.ts"].map(driftAfter),
+    ),
+    [true, true, true, true, false],
+  );
+});
+
 Deno.test("no-drift asks for all drift errors to be gone, inherited ones too", async () => {
   const repo = await startSession(driftedRepo("<!-- cai:accept-start -->\n- no-drift\n<!-- cai:accept-end -->\n"));
   const lines = await blockedFor(repo);

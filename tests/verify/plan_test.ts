@@ -1,4 +1,9 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
+import { openProject } from "../../lib/project/project.ts";
+import { anchorOfCommit } from "../../lib/verify/baseline/anchor.ts";
+import { planSteps } from "../../lib/verify/plan.ts";
+import { openScene } from "../../lib/verify/scene.ts";
 import { makeRepo } from "../support/repo.ts";
 import { assertStops, blockedFor, planned, runLog, startSession } from "./support.ts";
 
@@ -333,6 +338,29 @@ Deno.test("a plan that was stored follows its manifests, the files that exist an
     ".gitignore": "node_modules",
   });
   assert.equal(await stepsAfter({ "node_modules/a/index.js": "" }), "lint failed");
+});
+
+Deno.test("as source files come and go, a stored plan is the one that would be made", async () => {
+  const repo = makeRepo({
+    "js/package.json": { scripts: { test: "node --test" } },
+    "py/pyproject.toml": "[tool.mypy]\n",
+    "rb/Gemfile": "",
+    "ts/deno.json": {},
+  });
+  const sources =
+    "js/a.js js/a.test.js js/eslint.config.js py/a.py py/src/a.py rb/lib/a.rb rb/spec/a_spec.rb ts/a_test.ts";
+  const anchor = await anchorOfCommit(repo.root, repo.git("rev-parse", "HEAD"));
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  const plans = new Set();
+  const property = fc.asyncProperty(fc.constantFrom(...sources.split(" ")), async (file) => {
+    repo.write({ [file]: repo.exists(file) ? null : file });
+    const { plan, view } = await openScene(openProject(repo.root), { anchor });
+    const fresh = JSON.stringify(planSteps(repo.root, await view()).steps);
+    assert.equal(JSON.stringify(plan.steps), fresh);
+    plans.add(fresh);
+  });
+  await fc.assert(property, { seed: 3, numRuns: 60, endOnFailure: true });
+  assert(plans.size > 10);
 });
 
 Deno.test("the anchor's plan is not taken for today's once a new configuration is hidden from git", async () => {

@@ -1,6 +1,8 @@
 import { type ChangedFile, changedFiles, type FileChange, withTexts } from "../../platform/git_changes.ts";
 import { basename, dirname } from "../../platform/paths.ts";
+import { isDeclaringFile } from "../../project/declaring_files.ts";
 import type { FileView } from "../../project/ecosystems/ecosystem.ts";
+import { isSourceFile } from "../../project/mentions/path_shape.ts";
 import { type Snapshot, snapshotEnvironment } from "../../project/snapshot.ts";
 import type { Anchor } from "./anchor.ts";
 
@@ -47,6 +49,11 @@ export async function openBase(root: string, anchor: Anchor, now: Snapshot): Pro
       return Promise.all(files.map((file) => loaded.get(file)!));
     },
   };
+}
+
+/** Whether the change adds code, and no manifest or task. */
+export function isNewSource({ oldPath, newPath }: ChangedFile): boolean {
+  return !oldPath && isSourceFile(newPath!) && !isDeclaringFile(newPath!);
 }
 
 async function movedPackages(renames: ReadonlyMap<string, string>): Promise<Map<string, string>> {

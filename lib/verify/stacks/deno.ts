@@ -23,7 +23,7 @@ function projectSteps(found: Package, ground: Ground): Step[] {
   };
   // Beside a package.json, a deno.json often only serves publishing or formatting.
   const isNodeProject = ground.has(join(dir, "package.json")) && "package.json says how this project is checked";
-  const hasTests = ground.view.files.some((file) => /(?:^|[/._])test\.[cm]?[jt]sx?$/.test(file));
+  const hasTests = ground.hasAny(".", /(?:^|[/._])test\.[cm]?[jt]sx?$/);
   const typecheck = task("deno-check", "typecheck", [...TYPECHECK_SCRIPTS, "check"]);
   const lint = task("deno-lint", "adapter", ["lint"]);
   const checksTypes = [typecheck, lint].some((step) => /\bdeno check\b/.test(step?.script ?? ""));

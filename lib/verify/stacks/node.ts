@@ -73,7 +73,7 @@ function scriptStep(
   const skip = (reason: string): Step => unusedStep(tool, phase, dir, reason);
   if (refusal) return skip(`the "${name}" script is not run: ${refusal}`);
   if (lines.length === 0) return skip("each package's own script runs instead");
-  const findsNoTests = lines.join() === "node --test" && !ground.view.files.some((file) => TEST_FILE.test(file));
+  const findsNoTests = lines.join() === "node --test" && !ground.hasAny(".", TEST_FILE);
   if (isPlaceholder(lines) || findsNoTests) return skip(`the "${name}" script is a placeholder`);
 
   const run = `${manager} run ${name}`;

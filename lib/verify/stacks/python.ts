@@ -1,5 +1,5 @@
 import { valueAt } from "../../platform/data.ts";
-import { isUnder, join } from "../../platform/paths.ts";
+import { join } from "../../platform/paths.ts";
 import { SYSTEM } from "../../platform/shell.ts";
 import type { Package } from "../../project/packages.ts";
 import { makeStep, type Phase, type Step, unusedStep } from "../step.ts";
@@ -46,7 +46,7 @@ export const python: Stack = {
     return [...dirs].flatMap((dir) => {
       // A requirements file in a folder of its own, as for the docs, belongs to the project above it.
       const own = packages.filter((found) => found.dir === dir || found.dir === join(dir, "requirements"));
-      const hasSources = ground.view.files.some((file) => /\.pyi?$/.test(file) && isUnder(dir, file));
+      const hasSources = ground.hasAny(dir, /\.pyi?$/);
       const steps = hasSources ? TOOLS.map((tool) => toolStep(tool, dir, own, ground)) : [];
       return dir === "." ? steps : steps.filter(({ skipped }) => !skipped);
     });
@@ -65,7 +65,7 @@ function toolStep({ name, phase, configs, command }: Tool, dir: string, own: rea
 
   const settings = Object.keys(valueAt(table?.data, "tool", name) ?? {}).join("\n") +
     `\n${config && sectionOf(config)}`;
-  const hasSourceFolder = ground.view.files.some((file) => file.endsWith(".py") && isUnder(join(dir, "src"), file));
+  const hasSourceFolder = ground.hasAny(join(dir, "src"), /\.py$/);
   const environment = upwards(dir)
     .flatMap((up) => VIRTUAL_ENVIRONMENTS.map((folder) => join(up, folder)))
     .find((folder) => ground.onDisk(join(folder, "pyvenv.cfg")));

@@ -22,10 +22,9 @@ export const ruby: Stack = {
 };
 
 function projectSteps(dir: string, own: readonly Package[], ground: Ground): Step[] {
-  const hasFile = (folder: string, ending: string): boolean =>
-    ground.view.files.some((file) => file.endsWith(ending) && isUnder(join(dir, folder), file));
+  const hasFile = (folder: string, ending = /\.rb$/): boolean => ground.hasAny(join(dir, folder), ending);
   // A Gemfile may only serve a documentation site or an app's release tools.
-  if (!SOURCE_FOLDERS.some((folder) => hasFile(folder, ".rb"))) return [];
+  if (!SOURCE_FOLDERS.some((folder) => hasFile(folder))) return [];
   const gems = own.flatMap(({ dependencies }) => Object.keys(dependencies));
   const gem = (name: string): string | undefined =>
     gems.find((found) => found === name || found.startsWith(`${name}-`));
@@ -45,8 +44,8 @@ function projectSteps(dir: string, own: readonly Package[], ground: Ground): Ste
     { ...syntax, lines: [commandLine(["ruby", "-W0", "-e", COMPILE_ALL])] },
     linter("rubocop", file(".rubocop.yml"), "rubocop"),
     linter("standard", file(".standard.yml"), "standardrb --no-fix"),
-    ...hasFile("spec", "_spec.rb") ? [makeStep("rspec", "test", dir, call("rspec", "rspec"), join(dir, "spec"))] : [],
-    ...minitest && hasFile("test", ".rb") ? [makeStep("minitest", "test", dir, minitest, join(dir, "test"))] : [],
+    ...hasFile("spec", /_spec\.rb$/) ? [makeStep("rspec", "test", dir, call("rspec", "rspec"), join(dir, "spec"))] : [],
+    ...minitest && hasFile("test") ? [makeStep("minitest", "test", dir, minitest, join(dir, "test"))] : [],
   ];
 }
 

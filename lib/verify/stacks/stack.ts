@@ -5,9 +5,12 @@ import type { Step } from "../step.ts";
 
 /** What steps are planned from. */
 export interface Ground {
+  /** Ask for source files only with `has` and `hasAny`, so that a stored plan knows which new ones concern it. */
   view: FileView;
   /** Whether the view has this file. */
   has(path: string): boolean;
+  /** Whether it has a file below `folder` whose path matches. */
+  hasAny(folder: string, pattern: RegExp): boolean;
   /** Whether the work tree has this entry, ignored ones included: installed tools and build output. */
   onDisk(path: string): boolean;
 }

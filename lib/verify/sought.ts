@@ -1,0 +1,26 @@
+// The files that planning looked for. A new source file that is none of them leaves a plan as it is.
+import { isUnder } from "../platform/paths.ts";
+
+type Kind = [folder: string, pattern: string];
+
+export interface Sought {
+  paths: string[];
+  /** Of each it only mattered whether there is one. */
+  kinds: Kind[];
+}
+
+export function isOfKind([folder, pattern]: Kind): (file: string) => boolean {
+  const expression = new RegExp(pattern);
+  return (file) => expression.test(file) && isUnder(folder, file);
+}
+
+/** Without the kinds that `lasting` files settle. */
+export function stillOpen({ paths, kinds }: Sought, lasting: readonly string[]): Sought {
+  return { paths: [...new Set(paths)], kinds: kinds.filter((kind) => !lasting.some(isOfKind(kind))) };
+}
+
+/** Which of the things sought are among `files`. Two lists with the same answer give the same plan. */
+export function answerFrom(files: readonly string[], { paths, kinds }: Sought): string {
+  const listed = new Set(files);
+  return JSON.stringify([paths.filter((path) => listed.has(path)), kinds.map((kind) => files.some(isOfKind(kind)))]);
+}

@@ -13,7 +13,7 @@ const TEST_NAME =
 const UNDECIDED = /(((^|[/_-])s|S)pec|(^|\/)specs?\/.*)\.[cm]?[jt]sx?$|_spec\.py$|_(test|spec)\.rs$/;
 const JVM_TEST = /^(?!(.*\/)?src\/main\/).*(Tests?|TestCase|IT)\.(java|kt|cs)$/;
 const RUNNER =
-  /^((vitest|jest|playwright|cypress|karma|ava)\.([\w-]+\.)?(conf|config|setup|workspace)\.\w+|setupTests\.\w+|\.mocharc\..*|\.?pytest\.(ini|toml)|junit-platform\.properties|testng\.xml|nextest\.toml)$/;
+  /^((vitest|jest|playwright|cypress|karma|ava)\.([\w-]+\.)?(conf|config|setup|workspace)\.\w+|setupTests\.\w+|\.mocharc\..*|\.?pytest\.(ini|toml)|junit-platform\.properties|testng\.xml|nextest\.toml|(run[-_]?)?tests?(\.(sh|bash|ps1|bat|cmd))?)$/;
 
 export function specPathOf({ specDir }: LoopConfig, slug: string): string {
   return join(specDir, slug, "spec.md");

@@ -2,9 +2,10 @@
 import { isRecord } from "../platform/data.ts";
 import { basename } from "../platform/paths.ts";
 import { readConfigData } from "./config_data.ts";
+import { splitTestRecipes } from "./test_recipes.ts";
 
 /** The runner's part: `keys` are dotted keys of the file's data, two levels deep, and `text` finds it in the text. */
-type Section = { name: RegExp; isManifest?: true } & ({ keys: RegExp } | { text: RegExp });
+type Section = { name: RegExp; isManifest?: true } & ({ keys: RegExp } | { text: RegExp } | { hasRecipes: true });
 
 const SECTIONS: readonly Section[] = [
   { name: /^package\.json$/, isManifest: true, keys: /^scripts\.(pre|post)?(test|mutat)|^(jest|mocha|ava)(\.|$)/ },
@@ -27,7 +28,9 @@ const SECTIONS: readonly Section[] = [
     text: /^(tasks\.)?(test|named.*["']test["'].*|withType.*\bTest\b.*)(\s*\{[^]*?^\}|\..*)/gm,
   },
   { name: /^vite\.config\./, keys: /^test(\.|$)/ },
-  { name: /^(setup\.cfg|tox\.ini)$/, keys: /^(tool:)?pytest(\.|$)/ },
+  { name: /^(setup\.cfg|tox\.ini)$/, keys: /^(tool:)?pytest(\.|$)|^testenv(:(py\d|.*test|unit|integ).*)?\.commands$/ },
+  { name: /^((GNU)?makefile|\.?justfile|.*\.(mk|just))$/i, isManifest: true, hasRecipes: true },
+  { name: /^(taskfile(\.dist)?\.ya?ml|\.?mise\.toml)$/i, isManifest: true, keys: /^tasks\.(test|mutat)/ },
 ];
 
 function sectionOf(path: string): Section | undefined {
@@ -59,6 +62,7 @@ export async function splitRunnerSettings(
 ): Promise<{ runner: string; rest: string }> {
   const section = sectionOf(path);
   if (!section) return { runner: "", rest: text };
+  if ("hasRecipes" in section) return splitTestRecipes(text);
   if ("text" in section) {
     const runner = (text.match(section.text) ?? []).join("").replace(/\s/g, "");
     return { runner, rest: text.replace(section.text, "").replace(/\s+/g, " ").trim() };

@@ -111,6 +111,48 @@ Deno.test("runner settings cannot come or go with their file, unless the whole p
   assert.deepEqual(await violations({ ...code, ...changes }), refused);
 });
 
+Deno.test("the commands that run the tests are frozen in task files and scripts, and the rest of those files is not", async () => {
+  const make =
+    "CC := cc\ntest: unit a.o ## runs all\n\techo go\n\n# then\n\tpytest \\\n\t  -q\n\nifdef X\nlint:\n\truff\nendif\n";
+  const just = 'test args="-q":\n    pytest {{args}}\n\nlatest:\n    a\n';
+  const tox = "[testenv]\ndeps = a\ncommands = pytest\n[testenv:mypy]\ncommands = mypy\n";
+  const task = "tasks:\n  test:\n    cmds: [pytest]\n  lint:\n    cmds: [ruff]\n";
+  const edits = (list) =>
+    Object.fromEntries(list.map(([name, text, from, to], at) => {
+      assert(text.includes(from));
+      return [`p${at}/${name}`, [text, text.replaceAll(from, to)]];
+    }));
+  const weakened = edits([
+    ["Makefile", make, "-q", "-q || true"],
+    ["Makefile", make, "\tpytest", "\t-pytest"],
+    ["Makefile", make, "go\n\n# then\n\t", "go "],
+    ["Makefile", make, " unit", ""],
+    ["Makefile", make, "# then", "ifdef NEVER"],
+    ["rules.mk", make, "lint:", "test: ; true\nlint:"],
+    ["justfile", just, "-q", "--co"],
+    ["tox.ini", tox, "= pytest", "= - pytest"],
+    ["Taskfile.yml", task, "pytest", "'true'"],
+    ["mise.toml", '[tasks.test]\nrun = "pytest"\n', "pytest", "true"],
+    ["run-tests.sh", "pytest\n", "pytest", "true"],
+    ["test", "pytest\n", "pytest", "true"],
+  ]);
+  assert.deepEqual(await violations(weakened), Object.keys(weakened).sort());
+  const harmless = edits([
+    ["Makefile", make, "a.o", "a.o b.o"],
+    ["Makefile", make, "runs all", "runs each"],
+    ["Makefile", make, "ifdef X\nlint:\n\truff", "ifdef Y\n.PHONY: test\nlint:\n\truff check"],
+    ["Makefile", make, "\n", "\r\n"],
+    ["justfile", just, "    a", "    b"],
+    ["tox.ini", tox, "= mypy", "= mypy src"],
+    ["tox.ini", tox, "= a", "= b"],
+    ["Taskfile.yml", task, "ruff", "flake8"],
+    ["latest.sh", "a\n", "a", "b"],
+  ]);
+  assert.deepEqual(await violations(harmless), []);
+  const onSpecBranch = edits([["Makefile", make, "-q", "-q new"], ["Makefile", make, "ruff", "true"]]);
+  assert.deepEqual(await violations(onSpecBranch, "devloop/spec/x"), ["p1/Makefile"]);
+});
+
 Deno.test("a spec branch may change the runner's part of a manifest, and nothing beside it", async () => {
   const changes = {
     "package.json": [{ scripts: { test: "a" } }, { scripts: { test: "b" }, jest: { roots: [] } }],

@@ -41,19 +41,19 @@ export async function runProcess(launch: Launch, { cwd, env, timeoutMs, signal, 
 
   let killing: Promise<void> | undefined;
   const stop = (): void => void (killing ??= killTree(child.pid, cwd));
-  const timer = setTimeout(stop, timeoutMs);
-  signal?.addEventListener("abort", stop);
+  const limits = [AbortSignal.timeout(Math.ceil(timeoutMs)), signal];
+  for (const limit of limits) limit?.addEventListener("abort", stop);
   const readers = [child.stdout.getReader(), child.stderr.getReader()];
   const reading = Promise.all(readers.map((reader) => readLines(reader, onLine)));
   const { code } = await child.status;
-  clearTimeout(timer);
-  signal?.removeEventListener("abort", stop);
+  for (const limit of limits) limit?.removeEventListener("abort", stop);
   await killing;
   killGroup(child.pid);
 
-  const drain = setTimeout(() => readers.forEach((reader) => reader.cancel()), DRAIN_MS);
+  const drain = AbortSignal.timeout(DRAIN_MS);
+  drain.onabort = () => readers.forEach((reader) => reader.cancel());
   await reading;
-  clearTimeout(drain);
+  drain.onabort = null;
   signal?.throwIfAborted();
   return killing ? "timeout" : code;
 }

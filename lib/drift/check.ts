@@ -26,8 +26,9 @@ export async function checkDrift(project: Project, options: DriftOptions = {}): 
   const { files, staleDays, staleCommits } = options;
   const request = { files, staleDays, staleCommits, checkers: selectCheckers(options.only, options.skip) };
   const { issues, filesChecked } = await withResultCache(project, request, async (watched) => {
-    const subject = await (await import("./subject.ts")).workTreeSubject(watched, files);
-    return (await import("./run.ts")).runCheckers(subject, request);
+    const reading = (await import("./subject.ts")).workTreeSubject(watched, files);
+    const [subject, { runCheckers }] = await Promise.all([reading, import("./run.ts")]);
+    return runCheckers(subject, request);
   }, options.onWatch);
   const report = scoredReport(project.root, issues, filesChecked);
   if (options.record && filesChecked > 0) {

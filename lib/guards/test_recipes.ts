@@ -3,7 +3,7 @@ import { splitLines } from "../platform/text.ts";
 
 /** Its names, with the parameters of a recipe of just; what it needs; and a command on the same line. */
 const RULE = /^@?((?:[^#:="']|="[^"]*"|='[^']*')+)::?(?![:=])([^;]*)(.*)/;
-const TEST_TARGET = /^check$|(?:^|[-_])(?:tests?|e2e|mutat[a-z]*)(?:[-_][\w-]*)?$/;
+const TEST_TARGET = /^check$|(?:^|[-_])(?:tests?|e2e|mutat[a-z]*)(?:[-_][\w-]{1,60})?$/;
 /** These may stand inside a recipe, and belong to it only if more of it follows. */
 const BETWEEN = /^(?:\s*$|ifn?(?:eq|def)\b|else\b|endif\b)/;
 
@@ -15,7 +15,7 @@ export function splitTestRecipes(text: string): { runner: string; rest: string }
     if (BETWEEN.test(line)) {
       pending.push(line);
     } else if (/^\s/.test(line)) {
-      (isInside ? runner : rest).push(...pending.splice(0), line);
+      (isInside ? runner : rest).push(pending.splice(0).join(" "), line);
     } else {
       const [, targets = "", needs = "", inline = ""] = RULE.exec(line) ?? [];
       const words = Object.groupBy(
@@ -23,7 +23,7 @@ export function splitTestRecipes(text: string): { runner: string; rest: string }
         (word) => (/[./$]/.test(word) ? "files" : "names"),
       );
       isInside = targets.split(/\s+/).some((name) => TEST_TARGET.test(name));
-      rest.push(...pending.splice(0), isInside ? words.files?.join(" ") ?? "" : line);
+      rest.push(pending.splice(0).join(" "), isInside ? words.files?.join(" ") ?? "" : line);
       if (isInside) runner.push([targets, ...words.names ?? [], inline].join(" "));
     }
   }

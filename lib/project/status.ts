@@ -22,7 +22,9 @@ const REFRESHING = [
 /** What `readStatus` gives, sooner. */
 export async function currentStatus(root: string): Promise<WorkTreeStatus | undefined> {
   const index = entryInfo(root, INDEX);
-  if (index && index.size >= MIN_INDEX_BYTES && hasSettled(index, Date.now()) && exists(root, CACHE_FOLDER)) {
+  // A single run on a fresh checkout, as in CI, would gain nothing from a copy.
+  const isWorthIt = index && index.size >= MIN_INDEX_BYTES && exists(root, `${CACHE_FOLDER}/.gitignore`);
+  if (isWorthIt && hasSettled(index, Date.now())) {
     const name = COPY + stampOf(index).replaceAll(":", "-");
     // Where the cache cannot be written, the user's index has to do.
     const status = await (exists(root, `${CACHE_FOLDER}/${name}`) ? fromCopy(root, name) : refresh(root, name, index))

@@ -28,7 +28,7 @@ export function sweepCache(root: string): void {
   // git renews the time of an object whenever a snapshot is built from it, so the next one has to be built.
   remove(root, `${CACHE_FOLDER}/${LAST_SNAPSHOT}`);
   const objects = walkFiles(root, `${CACHE_FOLDER}/${SNAPSHOT_OBJECTS}`);
-  const drafts = entriesOf(".").filter((path) => path.endsWith(".cai-tmp"));
+  const drafts = entriesOf(".").filter((path) => /\.cai-tmp(?:\.lock)?$/.test(path));
   for (const path of [...objects, ...drafts, ...["results", "tsc", "index", "node_modules"].flatMap(entriesOf)]) {
     if (ageOf(path) > SESSION_LIFETIME_MS) remove(root, path);
   }

@@ -5,12 +5,13 @@ import { maybeGit } from "../platform/git.ts";
 import { readStatus, type WorkTreeStatus } from "../platform/git_status.ts";
 import { SUBMODULE_MODE } from "../platform/git_tree.ts";
 import { ancestorsOf } from "../platform/paths.ts";
-import { CACHE_FOLDER, OWNER_ONLY, prepareCachePath } from "../state/cache.ts";
+import { CACHE_FOLDER, OWNER_ONLY, prepareCachePath, readState, writeCache } from "../state/cache.ts";
 
 const INDEX = ".git/index";
 /** About 1,500 files. Below that, making the copy costs more than it saves. */
 const MIN_INDEX_BYTES = 150_000;
 const COPY = "status-index-";
+const LAST_MET = "status.state";
 const REFRESHING = [
   "core.untrackedCache=true",
   "status.showUntrackedFiles=all",
@@ -21,17 +22,19 @@ const REFRESHING = [
 
 /** What `readStatus` gives, sooner. */
 export async function currentStatus(root: string): Promise<WorkTreeStatus | undefined> {
+  // Where the cache cannot be written, the user's index has to do.
+  return await throughCopy(root).catch(() => undefined) ?? await readStatus(root);
+}
+
+async function throughCopy(root: string): Promise<WorkTreeStatus | undefined> {
   const index = entryInfo(root, INDEX);
-  // A single run on a fresh checkout, as in CI, would gain nothing from a copy.
-  const isWorthIt = index && index.size >= MIN_INDEX_BYTES && exists(root, `${CACHE_FOLDER}/.gitignore`);
-  if (isWorthIt && hasSettled(index, Date.now())) {
-    const name = COPY + stampOf(index).replaceAll(":", "-");
-    // Where the cache cannot be written, the user's index has to do.
-    const status = await (exists(root, `${CACHE_FOLDER}/${name}`) ? fromCopy(root, name) : refresh(root, name, index))
-      .catch(() => undefined);
-    if (status) return status;
-  }
-  return await readStatus(root);
+  if (!index || index.size < MIN_INDEX_BYTES || !hasSettled(index, Date.now())) return undefined;
+  const name = COPY + stampOf(index).replaceAll(":", "-");
+  if (exists(root, `${CACHE_FOLDER}/${name}`)) return await fromCopy(root, name);
+  // An index that cai meets only once, as in CI or before a commit, would not repay its copy.
+  if (readState(root, LAST_MET, 1) === name) return await refresh(root, name, index);
+  if (exists(root, `${CACHE_FOLDER}/.gitignore`)) writeCache(root, LAST_MET, 1, name);
+  return undefined;
 }
 
 async function fromCopy(root: string, name: string): Promise<WorkTreeStatus | undefined> {

@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { readStatus } from "../../lib/platform/git_status.ts";
 import { currentStatus } from "../../lib/project/status.ts";
 import { makeRepo, start } from "../support/repo.ts";
-import { blockedFor, checkedRepo, startSession } from "./support.ts";
+import { blockedFor, checkedRepo, prompt, startSession } from "./support.ts";
 
 /** Long names make a large index of few files. */
 const BALLAST = Object.fromEntries(
@@ -94,7 +94,7 @@ Deno.test("an edit that keeps a file's size and time, made as the index was writ
   const written = 'touch -t 202001010000 "$1"';
   await shell(repo, `echo old > a; ${written}; git add a; git commit -qm a; echo new > a; ${written}`, "a");
   await shell(repo, `${written}; sleep 2`, ".git/index");
-  for (let round = 0; round < 2; round++) {
+  for (let round = 0; round < 4; round++) {
     assert.deepEqual((await currentStatus(repo.root)).dirty.map(({ path }) => path), ["a"]);
   }
   assert.equal(copiesIn(repo).length, 1);
@@ -105,8 +105,11 @@ Deno.test("the gate blocks through the copy, keeps only one, and survives its co
   await prime(repo);
   await startSession(repo);
   assert.deepEqual(await blockedFor(repo.write({ "src/b.txt": "BAD\n" })), ["src/b.txt:1: bad word"]);
+  const [first] = copiesIn(repo);
   repo.git("add", "src");
   assert.deepEqual(await blockedFor(repo), ["src/b.txt:1: bad word"]);
-  assert.equal(copiesIn(repo).length, 1);
-  assert.deepEqual(await blockedFor(repo.write({ [copiesIn(repo)[0]]: "" })), ["src/b.txt:1: bad word"]);
+  for (let tries = 0; tries < 200 && copiesIn(repo).includes(first); tries++) await prompt(repo);
+  assert.deepEqual(copiesIn(repo).map((copy) => copy === first), [false]);
+  repo.write({ [copiesIn(repo)[0]]: "", "src/b.txt": "\nBAD\n" });
+  assert.deepEqual(await blockedFor(repo), ["src/b.txt:2: bad word"]);
 });

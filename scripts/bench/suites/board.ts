@@ -11,6 +11,7 @@ import { copyOf, isolated, isWanted } from "../beside_cai15.ts";
 import { COMMAND_CASES } from "../board_commands.ts";
 import { LIBRARY_CALLS, TASK } from "../board_library.ts";
 import { generate, wordsFrom } from "../generated.ts";
+import { lastEditedSource } from "../last_edited.ts";
 import { pause, startServer, timeCalls } from "../mcp_client.ts";
 import {
   type Bench,
@@ -216,6 +217,10 @@ export async function run(bench: Bench): Promise<void> {
     await measure(bench, title, await generate(`${bench.folder}/${size}`, 10 * size, 30 * size), size);
   }
   for (const source of bench.options.get("board-repositories")?.split(",") ?? []) {
-    await measure(bench, basename(source), await copyOf(bench, source), 1);
+    const copy = await copyOf(bench, source);
+    // Several rows work on the last commit, which has to be one of code.
+    Deno.writeTextFileSync(`${copy}/${await lastEditedSource(copy)}`, "\n", { append: true });
+    await commitFiles(copy, {});
+    await measure(bench, basename(source), copy, 1);
   }
 }

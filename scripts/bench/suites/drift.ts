@@ -3,10 +3,9 @@
 // Each peer runs in each, and may exit with 1.
 import { columns } from "../../../lib/cli/terminal.ts";
 import { remove } from "../../../lib/platform/files.ts";
-import { git, splitNul } from "../../../lib/platform/git.ts";
 import { listDocuments } from "../../../lib/project/documents.ts";
-import { isSourceFile } from "../../../lib/project/mentions/path_shape.ts";
 import { openProject } from "../../../lib/project/project.ts";
+import { lastEditedSource } from "../last_edited.ts";
 import { type Bench, commitFiles, type Job, peakMemoryMb, timeJobs } from "../measure.ts";
 
 /** cai caches nothing about a file that was written this moment. */
@@ -66,12 +65,6 @@ function editable(path: string): Disposable & { edit(): Promise<void> } {
     },
     [Symbol.dispose]: () => Deno.writeFileSync(path, original),
   };
-}
-
-async function lastEditedSource(root: string): Promise<string> {
-  const changed = splitNul(await git(root, ["log", "-200", "-z", "--name-only", "--no-renames", "--format="]));
-  const files = new Set(await openProject(root).files());
-  return changed.find((path) => isSourceFile(path) && files.has(path))!;
 }
 
 /** A document that names every hundredth file with its function, and a commit that removes some of them. */

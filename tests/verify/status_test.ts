@@ -100,6 +100,16 @@ Deno.test("an edit that keeps a file's size and time, made as the index was writ
   assert.equal(copiesIn(repo).length, 1);
 });
 
+Deno.test("with core.untrackedCache=false, a new file is seen although its folder's time stands still", async () => {
+  const repo = makeRepo({ ...BALLAST, "src/a": "" });
+  repo.git("config", "core.trustCtime", "false");
+  repo.git("config", "core.checkStat", "minimal");
+  repo.git("config", "core.untrackedCache", "false");
+  await prime(repo);
+  await shell(repo, "touch src/b; touch -t 202001010000 src");
+  assert.deepEqual((await currentStatus(repo.root)).dirty.map(({ path }) => path), ["src/b"]);
+});
+
 Deno.test("the gate blocks through the copy, keeps only one, and survives its corruption", async () => {
   const repo = checkedRepo({ ...BALLAST, "src/a.txt": "fine\n" });
   await prime(repo);

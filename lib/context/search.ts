@@ -1,4 +1,4 @@
-import { shorten } from "../platform/text.ts";
+import { foldCase, shorten } from "../platform/text.ts";
 import type { ContextSection } from "./documents.ts";
 import { rankSections } from "./ranking.ts";
 import type { TermIndex } from "./term_index.ts";
@@ -18,7 +18,7 @@ export interface SearchHit {
 /** At most one hit per section: first those that hold `query` as written, then those that hold its words. */
 export function searchSections(index: TermIndex, query: string, limit: number): SearchHit[] {
   const ranked = rankSections(index, query);
-  const wanted = folded(query).trim();
+  const wanted = foldCase(query).trim();
   const hits = new Map<string, SearchHit>();
   const add = (section: ContextSection, line: number, first: number, last: number): void => {
     const [from, to] = [Math.max(first, section.line), Math.min(last, section.endLine, first + MAX_EXCERPT_LINES - 1)];
@@ -46,20 +46,16 @@ export function searchSections(index: TermIndex, query: string, limit: number): 
   return [...hits.values()];
 }
 
-function folded(text: string): string {
-  return text.normalize().toLowerCase();
-}
-
 const foldedTexts = new WeakMap<ContextSection, string>();
 
 function foldedTextOf(section: ContextSection): string {
-  if (!foldedTexts.has(section)) foldedTexts.set(section, folded(section.text));
+  if (!foldedTexts.has(section)) foldedTexts.set(section, foldCase(section.text));
   return foldedTexts.get(section)!;
 }
 
 /** Of a very long line, the part that holds the match. */
 function around(line: string, wanted: string): string {
-  const start = folded(line).indexOf(wanted) - MAX_LINE_CHARACTERS / 2;
+  const start = foldCase(line).indexOf(wanted) - MAX_LINE_CHARACTERS / 2;
   const tail = line.length > MAX_LINE_CHARACTERS && start > 0 ? `…${line.slice(start).toWellFormed()}` : line;
   return shorten(tail, MAX_LINE_CHARACTERS);
 }

@@ -2,6 +2,7 @@
 import { findBlock, LEARN_MARKERS, type MarkedBlock, withBlock, withoutBlock } from "../markdown/markers.ts";
 import { CaiError } from "../platform/errors.ts";
 import { hexDigest } from "../platform/hash.ts";
+import { foldCase } from "../platform/text.ts";
 import { type Criterion, parseCriterion } from "../project/criteria.ts";
 
 /** What a rule says. */
@@ -42,7 +43,7 @@ const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;
 
 /** The same for texts that differ only in letter case, punctuation or spacing. */
 export async function idOf(text: string): Promise<string> {
-  const words = text.normalize("NFC").toLowerCase().replace(/['’`\\]/g, "").match(/[\p{L}\p{N}]+/gu) ?? [text];
+  const words = foldCase(text).replace(/['’`\\]/g, "").match(/[\p{L}\p{N}]+/gu) ?? [text];
   return (await hexDigest(words.join(" "), "SHA-1")).slice(0, 6);
 }
 

@@ -1,5 +1,6 @@
 import { type Markdown, parseMarkdown } from "../../markdown/parse.ts";
 import { dirname, isUnder, join } from "../../platform/paths.ts";
+import { foldCase } from "../../platform/text.ts";
 import { realFile } from "../../project/documents.ts";
 import { findTail } from "../../project/mentions/locate.ts";
 import type { PathMention } from "../../project/mentions/mention.ts";
@@ -107,7 +108,7 @@ function brokenAnchor(
 
 /** Site generators differ in what they do with punctuation and emoji. */
 function looseForm(anchor: string): string {
-  return anchor.normalize().toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return foldCase(anchor).replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 function anchorReader(evidence: Evidence): (path: string) => string[] | undefined {

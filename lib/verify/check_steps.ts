@@ -51,9 +51,8 @@ export async function checkSteps(
     const { narrowStep } = await import("./run/narrow.ts");
     steps = steps.map((step) => narrowStep(step, present));
   }
-  if (steps.some(({ compiles }) => compiles)) {
-    const { withFreshObjects } = await import("./run/stale_objects.ts");
-    steps = await Promise.all(steps.map((step) => (step.compiles ? withFreshObjects(step, scene) : step)));
+  if (steps.some(({ compiles, skipped }) => compiles && !skipped)) {
+    steps = await (await import("./run/stale_objects.ts")).withFreshObjects(steps, scene);
   }
   const active = steps.filter(({ skipped }) => !skipped);
   const due = selection.reuse && bases.length > 0 ? await affectedSteps(active, scene) : active;

@@ -15,9 +15,11 @@ const HEADER = /\.(?:h|hh|hpp|hxx|inc|inl)$/;
 /** Windows allows a shell's command 8,191 characters. */
 const MAX_LINE_LENGTH = 8000;
 
-/** Makes the step build what a fresh checkout would. `make -B` would also overwrite a `config.h` of the user's. */
-export async function withFreshObjects(step: Step, { bases: [base], view, runner: { root } }: Scene): Promise<Step> {
-  if (step.skipped) return step;
+/** Makes the steps build what a fresh checkout would. `make -B` would also overwrite a `config.h` of the user's. */
+export async function withFreshObjects(
+  steps: Step[],
+  { bases: [base], view, runner: { root } }: Scene,
+): Promise<Step[]> {
   const gone = base?.changed.flatMap(({ oldPath, newPath }) => (oldPath && oldPath !== newPath ? [oldPath] : [])) ?? [];
   const [files, listed] = await Promise.all([
     view(),
@@ -28,11 +30,16 @@ export async function withFreshObjects(step: Step, { bases: [base], view, runner
 
   // A source without an object may be compiled straight into a program, so make is told that it is new.
   const isHidden = gone.some((path) => SOURCE.test(path)) || base?.changedPaths.some((path) => HEADER.test(path));
-  if (!isHidden || !step.command.startsWith("make ")) return step;
+  if (!isHidden) return steps;
   const compiled = new Set(objects.map(stemOf));
   const sources = files.files.filter((file) => SOURCE.test(file) && !compiled.has(stemOf(file)));
-  const line = `${step.command} ${commandLine(sources.flatMap((file) => ["-W", file]))}`;
-  return sources.length === 0 || line.length > MAX_LINE_LENGTH ? step : { ...step, lines: [line] };
+  if (sources.length === 0) return steps;
+  const asNew = commandLine(sources.flatMap((file) => ["-W", file]));
+  return steps.map((step) => {
+    const line = `${step.command} ${asNew}`;
+    const takesIt = step.compiles && !step.skipped && line.startsWith("make ") && line.length <= MAX_LINE_LENGTH;
+    return takesIt ? { ...step, lines: [line] } : step;
+  });
 }
 
 /** An object that is older than its source is compiled again by any Makefile, at any depth. */

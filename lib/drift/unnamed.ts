@@ -9,13 +9,12 @@ import type { Project } from "../project/project.ts";
 const MAX_FILES = 200;
 
 /** Whether no document holds the name of one of the `added` files, or of a folder that came with them. */
-export async function areUnnamed(project: Project, added: readonly string[]): Promise<boolean> {
-  if (added.length > MAX_FILES) return false;
+export async function areUnnamed(project: Project, added: ReadonlySet<string>): Promise<boolean> {
+  if (added.size > MAX_FILES) return false;
   const [files, documents] = await Promise.all([project.files(), documentsToCheck(project)]);
   const written = documents.map(({ path }) => project.read(path) ?? "").join("\n");
   const text = foldCase(written.replace(/(?:%[\da-f]{2})+/gi, decodePath).replaceAll("\\", ""));
-  const isAdded = new Set(added);
-  const isNew = (path: string): boolean => files.every((file) => !isUnder(path, file) || isAdded.has(file));
-  const paths = new Set(added.flatMap((file) => [file, ...ancestorsOf(file).slice(0, -1)]));
+  const isNew = (path: string): boolean => files.every((file) => !isUnder(path, file) || added.has(file));
+  const paths = new Set([...added].flatMap((file) => [file, ...ancestorsOf(file).slice(0, -1)]));
   return ![...paths].some((path) => text.includes(foldCase(basename(path))) && isNew(path));
 }

@@ -4,10 +4,9 @@ import type { DriftIssue } from "../drift/issue.ts";
 import type { DriftChange } from "../drift/new_drift.ts";
 import { brokenRules } from "../learn/enforce.ts";
 import { CaiError, describeError } from "../platform/errors.ts";
-import type { ChangedFile } from "../platform/git_changes.ts";
 import { isDeclaringFile } from "../project/declaring_files.ts";
 import type { Project } from "../project/project.ts";
-import { type Base, inEvery, isNewSource } from "./baseline/base.ts";
+import { type Base, inEvery } from "./baseline/base.ts";
 import { selectSteps, type StepSelection } from "./check_steps.ts";
 import { labelled } from "./judge.ts";
 import { type Diagnostic, formatDiagnostic } from "./output/diagnostic.ts";
@@ -61,12 +60,13 @@ async function driftAgainst(project: Project, base: Base | undefined): Promise<D
 }
 
 /** Documents make claims about which files exist and what manifests say. An edit inside source code touches neither. */
-async function causesNoDrift(project: Project, { changed, unrecorded }: Base): Promise<boolean> {
-  const { true: added = [], false: others = [] } = Object.groupBy(changed, (file) => `${isNewSource(file)}` as const);
-  const isEdit = ({ oldPath, newPath }: ChangedFile): boolean => oldPath === newPath && !isDeclaringFile(newPath!);
-  if (unrecorded.length > 0 || !others.every(isEdit)) return false;
-  if (added.length === 0) return true;
-  return await (await import("../drift/unnamed.ts")).areUnnamed(project, added.map(({ newPath }) => newPath!));
+async function causesNoDrift(project: Project, { changed, newSources, unrecorded }: Base): Promise<boolean> {
+  const isOnlyCode = unrecorded.length === 0 &&
+    changed.every(({ oldPath, newPath }) =>
+      oldPath === newPath ? !isDeclaringFile(newPath!) : newSources.has(newPath!)
+    );
+  if (!isOnlyCode || newSources.size === 0) return isOnlyCode;
+  return await (await import("../drift/unnamed.ts")).areUnnamed(project, newSources);
 }
 
 async function isUnaffected({ project, plan, bases, cleanStates }: Scene, selection: StepSelection): Promise<boolean> {

@@ -4,7 +4,7 @@ import { entryInfo, exists, hasSettled, stampOf } from "../platform/files.ts";
 import type { FileView } from "../project/ecosystems/ecosystem.ts";
 import type { Package } from "../project/packages.ts";
 import { readState, writeCache } from "../state/cache.ts";
-import { type Base, isNewSource, withFormerFiles } from "./baseline/base.ts";
+import { type Base, withFormerFiles } from "./baseline/base.ts";
 import type { Plan } from "./plan.ts";
 import { answerFrom, type Sought, stillOpen } from "./sought.ts";
 
@@ -43,10 +43,9 @@ export class Plans {
   /** Only a base tells whether files have come or gone. */
   async present(base: Base | undefined): Promise<GatePlan> {
     if (!base) return (await loadPlanner()).planSteps(this.root, await this.view());
-    const moves = base.changed.filter((file) => file.oldPath !== file.newPath && !isNewSource(file));
-    const added = base.changed.filter(isNewSource).map(({ newPath }) => newPath!);
+    const moves = base.changed.filter(({ oldPath, newPath }) => oldPath !== newPath && !base.newSources.has(newPath!));
     const listing = [base.snapshot.tree, ...moves.map(({ oldPath, newPath }) => [oldPath, newPath])];
-    return await this.#recall(listing, added, new Map(), async (plan) => plan(await this.view()));
+    return await this.#recall(listing, base.newSources, new Map(), async (plan) => plan(await this.view()));
   }
 
   at(base: Base): Promise<GatePlan> {
@@ -57,7 +56,7 @@ export class Plans {
       ]);
       const make = async (plan: (view: FileView) => Plan): Promise<Plan> =>
         withFormerFiles(base, await this.view(), plan);
-      this.#former.set(base, this.#recall([base.snapshot.tree], [], blobs, make));
+      this.#former.set(base, this.#recall([base.snapshot.tree], new Set(), blobs, make));
     }
     return this.#former.get(base)!;
   }
@@ -65,7 +64,7 @@ export class Plans {
   /** `blobs` has the files that are read from git and not from disk, or were not there yet. */
   async #recall(
     listing: unknown,
-    added: readonly string[],
+    added: ReadonlySet<string>,
     blobs: ReadonlyMap<string | undefined, string | undefined>,
     make: (plan: (view: FileView) => Plan) => Promise<Plan>,
   ): Promise<GatePlan> {
@@ -93,11 +92,10 @@ export class Plans {
       }
     };
     const isOnDisk = (path: string): boolean => onDisk.get(path) ?? onDisk.set(path, exists(root, path)).get(path)!;
-    const isAdded = new Set(added);
     let sought: Sought = { paths: [], kinds: [] };
     const { packages, ...rest } = await make((view) => {
       const made = planSteps(root, { ...view, read: noting(view) }, isOnDisk, sought);
-      sought = stillOpen(sought, view.files.filter((file) => !isAdded.has(file)));
+      sought = stillOpen(sought, view.files.filter((file) => !added.has(file)));
       return made;
     });
     const outlines = packages.map(({ ecosystem, dir, name, dependencies }) => ({ ecosystem, dir, name, dependencies }));

@@ -20,7 +20,9 @@ export function stillOpen({ paths, kinds }: Sought, lasting: readonly string[]):
 }
 
 /** Which of the things sought are among `files`. Two lists with the same answer give the same plan. */
-export function answerFrom(files: readonly string[], { paths, kinds }: Sought): string {
-  const listed = new Set(files);
-  return JSON.stringify([paths.filter((path) => listed.has(path)), kinds.map((kind) => files.some(isOfKind(kind)))]);
+export function answerFrom(files: ReadonlySet<string>, { paths, kinds }: Sought): string {
+  return JSON.stringify([
+    paths.filter((path) => files.has(path)),
+    kinds.map((kind) => [...files].some(isOfKind(kind))),
+  ]);
 }

@@ -13,6 +13,8 @@ export interface Base extends Anchor {
   changed: readonly ChangedFile[];
   /** Both names of every changed file, and changes that the trees do not hold. */
   changedPaths: readonly string[];
+  /** The added files that are code, and no manifest or task. */
+  newSources: ReadonlySet<string>;
   /** Large files and submodules that changed, which no copy can restore. */
   unrecorded: readonly string[];
   renames: ReadonlyMap<string, string>;
@@ -31,6 +33,7 @@ export async function openBase(root: string, anchor: Anchor, now: Snapshot): Pro
     ...changed.filter(({ oldPath, oldBlob }) => oldPath && !oldBlob).map(({ oldPath }) => oldPath!),
   ];
   const paths = changed.flatMap(({ oldPath, newPath }) => [oldPath, newPath]).filter((path) => path !== undefined);
+  const added = changed.filter(({ oldPath }) => !oldPath).map(({ newPath }) => newPath!);
   const moved = changed.filter(({ oldPath, newPath }) => oldPath && newPath && oldPath !== newPath);
   const renames = new Map(moved.map(({ oldPath, newPath }) => [oldPath!, newPath!]));
   const loaded = new Map<ChangedFile, Promise<FileChange>>();
@@ -39,6 +42,7 @@ export async function openBase(root: string, anchor: Anchor, now: Snapshot): Pro
     env,
     changed,
     changedPaths: [...new Set([...paths, ...unrecorded])],
+    newSources: new Set(added.filter((path) => isSourceFile(path) && !isDeclaringFile(path))),
     unrecorded,
     renames,
     formerFolders: renames.size > 0 ? await movedPackages(renames) : new Map(),
@@ -49,11 +53,6 @@ export async function openBase(root: string, anchor: Anchor, now: Snapshot): Pro
       return Promise.all(files.map((file) => loaded.get(file)!));
     },
   };
-}
-
-/** Whether the change adds code, and no manifest or task. */
-export function isNewSource({ oldPath, newPath }: ChangedFile): boolean {
-  return !oldPath && isSourceFile(newPath!) && !isDeclaringFile(newPath!);
 }
 
 async function movedPackages(renames: ReadonlyMap<string, string>): Promise<Map<string, string>> {

@@ -41,6 +41,7 @@ export async function runProcess(launch: Launch, { cwd, env, timeoutMs, signal, 
 
   let killing: Promise<void> | undefined;
   const stop = (): void => void (killing ??= killTree(child.pid, cwd));
+  // setTimeout would load Node's timers, which takes 4 ms.
   const limits = [AbortSignal.timeout(Math.ceil(timeoutMs)), signal];
   for (const limit of limits) limit?.addEventListener("abort", stop);
   const readers = [child.stdout.getReader(), child.stderr.getReader()];

@@ -96,6 +96,11 @@ export class Repo {
     return new TextDecoder().decode(output.stdout).trimEnd();
   }
 
+  /** Runs a shell script at the root, with `args` as `$1` and so on. */
+  shell(script, ...args) {
+    return start("sh", ["-c", script, "sh", ...args], { cwd: this.root }).done;
+  }
+
   /** Writes `files`, commits everything and returns the commit. */
   commit(files = {}, message = "change") {
     this.write(files);

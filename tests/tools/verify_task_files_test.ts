@@ -94,9 +94,9 @@ const within = (folder, files) =>
   Object.fromEntries(Object.entries(files).map(([name, text]) => [folder + name, text]));
 
 for (
-  const [layout, folder, Makefile] of [
+  const [layout, folder, Makefile, withoutSource = /undefined ref/] of [
     ["objects by wildcard", "", C_PROJECT.Makefile],
-    ["listed objects in a folder", "src/", "app: main.o old.o\n\t$(CC) -o $@ $^\n"],
+    ["listed objects in a folder", "src/", "app: main.o old.o\n\t$(CC) -o $@ $^\n", /No rule to make target .old\.o/],
     ["one object among sources", "", "app: $(wildcard main.c old.c) x.o\n\t$(CC) -o $@ $^\n"],
     ["no objects", "", "app: $(wildcard *.c)\n\t$(CC) -o $@ $^\n"],
   ]
@@ -107,7 +107,7 @@ for (
       const [change, error] of [
         [{ "old.h": "int old(int);\n" }, /too few arg/],
         [{ "old.h": null }, /old\.h/],
-        [{ "old.c": null }, /undefined ref|No rule to make target .old\.o/],
+        [{ "old.c": null }, withoutSource],
       ]
     ) {
       const repo = makeRepo({ ...top, ...within(folder, { ...C_SOURCES, Makefile }) });

@@ -2,17 +2,13 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { readStatus } from "../../lib/platform/git_status.ts";
 import { takeSnapshot } from "../../lib/project/snapshot.ts";
-import { makeRepo, start } from "../support/repo.ts";
+import { makeRepo } from "../support/repo.ts";
 
 /** A snapshot has to be the tree that committing everything would give. */
 async function assertLikeGit(repo) {
   const { tree } = await takeSnapshot(repo.root, await readStatus(repo.root));
   repo.commit();
   assert.equal(tree, repo.git("rev-parse", "HEAD^{tree}"));
-}
-
-function shell(repo, script, ...args) {
-  return start("sh", ["-c", script, "sh", ...args], { cwd: repo.root }).done;
 }
 
 Deno.test("a snapshot is the tree that git would commit, whatever is done to files, folders and links", async () => {
@@ -23,18 +19,18 @@ Deno.test("a snapshot is the tree that git would commit, whatever is done to fil
   const property = fc.asyncProperty(fc.array(fc.tuple(path, action), { minLength: 1, maxLength: 5 }), async (edits) => {
     for (const [file, make] of edits) {
       const clear = 'up=${1%/*}; while [ "$up" != . ]; do [ -L "$up" -o -f "$up" ] && rm "$up"; up=${up%/*}; done';
-      await shell(repo, `${clear}; rm -rf "$1"; mkdir -p "\${1%/*}"; ${make}`, file);
+      await repo.shell(`${clear}; rm -rf "$1"; mkdir -p "\${1%/*}"; ${make}`, file);
     }
     await assertLikeGit(repo);
   });
   await fc.assert(property, { seed: 9, numRuns: 40, endOnFailure: true });
-  await shell(repo, "rm -rf ./*");
+  await repo.shell("rm -rf ./*");
   await assertLikeGit(repo);
 });
 
 Deno.test("a snapshot keeps what only git knows: line endings, modes, and names that are not UTF-8", async () => {
   const repo = makeRepo({ "dos.txt": "a\r\n", "tool": "#!/bin/sh\n" });
-  await shell(repo, String.raw`echo > "$(printf 'latin\351')"`);
+  await repo.shell(String.raw`echo > "$(printf 'latin\351')"`);
   repo.commit({ ".gitattributes": "* text=auto\n" });
   repo.git("config", "core.fileMode", "false");
   Deno.chmodSync(repo.path("tool"), 0o644);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { readStatus } from "../../lib/platform/git_status.ts";
 import { currentStatus } from "../../lib/project/status.ts";
-import { makeRepo, start } from "../support/repo.ts";
+import { makeRepo } from "../support/repo.ts";
 import { blockedFor, checkedRepo, prompt, startSession } from "./support.ts";
 
 /** Long names make a large index of few files. */
@@ -11,7 +11,6 @@ const BALLAST = Object.fromEntries(
   Array.from({ length: 200 }, (_, at) => [`${`${"d".repeat(250)}/`.repeat(3)}${at}`, ""]),
 );
 
-const shell = (repo, script, ...args) => start("sh", ["-c", script, "sh", ...args], { cwd: repo.root }).done;
 const copiesIn = (repo) =>
   Array.from(Deno.readDirSync(repo.path(".cai/.cache")), ({ name }) => `.cai/.cache/${name}`)
     .filter((path) => path.includes("index-"));
@@ -25,7 +24,7 @@ async function assertLikeGit({ root }) {
 /** git distrusts whatever is as new as the index, which would hide the faults that these tests look for. */
 async function prime(repo) {
   repo.write({ ".cai/.cache/.gitignore": "*\n" });
-  await shell(repo, "rm -f .cai/.cache/status-*; find . -name .git -prune -o -exec touch -h -t 202001010000 {} +");
+  await repo.shell("rm -f .cai/.cache/status-*; find . -name .git -prune -o -exec touch -h -t 202001010000 {} +");
   // No copy is made of an index that was written this moment.
   for (let tries = 0; copiesIn(repo).length === 0; tries++) {
     assert(tries < 1000, "no copy was made");
@@ -56,7 +55,7 @@ Deno.test("the status is git's own, whatever happens to files, ignore rules, nes
   const property = fc.asyncProperty(edits, async (steps) => {
     await prime(repo);
     for (const [script, path] of steps) {
-      await shell(repo, `mkdir -p "$1"; ${script}`, path);
+      await repo.shell(`mkdir -p "$1"; ${script}`, path);
       await assertLikeGit(repo);
     }
   });
@@ -69,14 +68,14 @@ Deno.test("a folder that becomes a repository, or stops being one, is seen as th
     const [script, listed] of [["git init -q vendor/lib", "vendor/lib"], ["rm -rf vendor/lib/.git", "vendor/lib/a.txt"]]
   ) {
     await prime(repo);
-    await shell(repo, script);
+    await repo.shell(script);
     assert.deepEqual((await currentStatus(repo.root)).dirty.map(({ path }) => path), [listed]);
   }
 });
 
 Deno.test("refreshing the copy writes no index of the user's, runs no hook, and sees into submodules", async () => {
   const repo = makeRepo(BALLAST);
-  await shell(repo, "git init -q inner && cd inner && echo a > a && git add a && git commit -qm a");
+  await repo.shell("git init -q inner && cd inner && echo a > a && git add a && git commit -qm a");
   repo.commit();
   repo.write({ ".git/hooks/post-index-change": "#!/bin/sh\ntouch .git/hook-ran\n", "inner/new": "" });
   const indexes = () => [".git/index", "inner/.git/index"].map((file) => Deno.readFileSync(repo.path(file)));
@@ -92,8 +91,8 @@ Deno.test("an edit that keeps a file's size and time, made as the index was writ
   const repo = makeRepo(BALLAST).write({ ".cai/.cache/.gitignore": "*\n" });
   repo.git("config", "core.trustCtime", "false");
   const written = 'touch -t 202001010000 "$1"';
-  await shell(repo, `echo old > a; ${written}; git add a; git commit -qm a; echo new > a; ${written}`, "a");
-  await shell(repo, `${written}; sleep 2`, ".git/index");
+  await repo.shell(`echo old > a; ${written}; git add a; git commit -qm a; echo new > a; ${written}`, "a");
+  await repo.shell(`${written}; sleep 2`, ".git/index");
   for (let round = 0; round < 4; round++) {
     assert.deepEqual((await currentStatus(repo.root)).dirty.map(({ path }) => path), ["a"]);
   }
@@ -106,7 +105,7 @@ Deno.test("with core.untrackedCache=false, a new file is seen although its folde
   repo.git("config", "core.checkStat", "minimal");
   repo.git("config", "core.untrackedCache", "false");
   await prime(repo);
-  await shell(repo, "touch src/b; touch -t 202001010000 src");
+  await repo.shell("touch src/b; touch -t 202001010000 src");
   assert.deepEqual((await currentStatus(repo.root)).dirty.map(({ path }) => path), ["src/b"]);
 });
 
